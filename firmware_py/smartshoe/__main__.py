@@ -1,0 +1,3 @@
+from smartshoe.cli import main
+
+main()

@@ -1,0 +1,59 @@
+"""The `smartshoe` command."""
+
+import os
+import sys
+from importlib import import_module
+
+import typer
+
+from smartshoe.errors import InputError
+from smartshoe_hardware.errors import DeviceError
+from smartshoe_vision.errors import VisionError
+
+# Each name is a module of this package whose `command` is a function or a Typer group.
+COMMANDS = {
+    "At the table": ("demo", "run", "pay", "odds"),
+    "Records": ("history", "verify"),
+    "Schools and pits": ("drill", "school", "hall"),
+    "The reader": ("read", "calibrate", "learn-deck", "evaluate", "bench"),
+    "Installing": ("setup", "doctor", "config", "pin", "keymap"),
+}
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("smartshoe", version("smartshoe"))
+        raise typer.Exit
+
+
+def _build(wanted: str) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+    @app.callback()
+    def smartshoe(
+        version: bool = typer.Option(False, "--version", callback=_print_version, help="Print the version."),
+    ) -> None:
+        """A baccarat shoe that reads ordinary cards. Start with: smartshoe demo"""
+
+    panels = {name: panel for panel, names in COMMANDS.items() for name in names}
+    # Loading only the command asked for spares most of them OpenCV's start-up.
+    for name in [wanted] if wanted in panels else panels:
+        command = import_module(f"{__name__}.{name.replace('-', '_')}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, rich_help_panel=panels[name])
+        else:
+            app.command(name, rich_help_panel=panels[name])(command)
+    return app
+
+
+def main() -> None:
+    try:
+        _build(sys.argv[1] if len(sys.argv) > 1 else "")(prog_name="smartshoe")
+    except BrokenPipeError:
+        # The reader left, as `head` does; Python's last flush must not complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (InputError, VisionError, DeviceError, OSError) as error:
+        print(f"smartshoe: {error}", file=sys.stderr)
+        sys.exit(2)

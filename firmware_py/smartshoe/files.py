@@ -1,0 +1,66 @@
+"""Reading text as people save it, and saving so that a power cut loses nothing."""
+
+import codecs
+import os
+import tempfile
+from pathlib import Path
+
+import platformdirs
+
+from smartshoe.errors import InputError
+
+# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def data_folder() -> Path:
+    """Where the journal, calibration and records go unless a setting says otherwise."""
+    return platformdirs.user_data_path("smartshoe")
+
+
+def read_text(path: Path, limit: int) -> str:
+    """Read at most `limit` bytes of UTF-8, UTF-16 or Windows-1252 text, with plain line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}. Check the name and permissions.") from error
+    if len(data) > limit:
+        raise InputError(f"{path} is over the limit of {limit:,} bytes. Check that it is the right file.")
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace") if encoding == "utf-8-sig" else "\0"
+    if "\0" in text:
+        raise InputError(f"{path} is not a text file. Save it as plain text, in UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
+    """Replace a file so that it is always either the old one or the new one."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".saving-") as scratch:
+            draft = Path(scratch, path.name)
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.chmod(mode)
+            draft.replace(path)
+        if os.name == "posix":
+            folder = os.open(path.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
+    except OSError as error:
+        raise InputError(
+            f"cannot write {path}: {error.strerror}. Check the folder and its free space."
+        ) from error

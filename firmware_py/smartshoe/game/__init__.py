@@ -1,0 +1,1 @@
+"""Cards, drawing rules, coups, odds, bets and roads. Pure."""
