@@ -1,0 +1,1 @@
+"""The camera, pins, number pad and displays, joined to the table."""
