@@ -27,7 +27,7 @@ class Card(NamedTuple):
         match = _NOTATION.fullmatch(text.strip().translate(_SIGNS).upper())
         if not match:
             raise InputError(
-                f"{text[:20]!r} is not a card: write a rank (A, 2-10, J, Q, K), then a suit (S, H, D, C), as in 7D"
+                f"{text[:20]!r} is not a card: write a rank (A, 2-10, J, Q, K) and a suit (S, H, D, C), as 7D"
             )
         return cls(match[1].replace("10", "T"), match[2] or UNKNOWN_SUIT)
 

@@ -1,0 +1,146 @@
+"""The one catalogue of alerts: words, lamp, sound, whether play stops and who may clear it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Sound = Literal["none", "chirp", "alarm"]
+Lamp = Literal["off", "steady", "flash"]
+Clearer = Literal["croupier", "supervisor", "nobody"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str  # at most 20 characters, for a display's top line
+    hint: str  # at most 20, for its bottom line
+    short: str  # at most 5, for an LED matrix
+    chinese: str
+    advice: str
+    stops: bool = True
+    # Who may answer it with `clear` in table mode. Elsewhere there is no supervisor, and the croupier may.
+    clearer: Clearer = "supervisor"
+
+    @property
+    def lamp(self) -> Lamp:
+        return "flash" if self.stops else "steady"
+
+    @property
+    def sound(self) -> Sound:
+        return "alarm" if self.stops else "chirp"
+
+
+_CONFIRM = "Compare the hands with the felt. Mend them if they differ, then confirm; or void the coup."
+_ENDS_SHOE = "Call the supervisor. Clearing voids the coup and ends the shoe; change the cards."
+
+# In order of priority: the first that is open is the one shown and cleared.
+CATALOGUE: dict[str, Entry] = {
+    "storage": Entry(
+        "CANNOT SAVE", "FREE DISK SPACE", "DISK", "无法保存",
+        "The journal cannot be written. Free some space; waiting cards are applied as soon as it can.",
+        clearer="nobody",
+    ),
+    "camera": Entry(
+        "CAMERA FAULT", "STOP DEALING", "CAM", "摄像头故障",
+        "Stop dealing. Check the window, the light and the cable. Clear it to go on by keying cards in.",
+    ),
+    "resumed": Entry("RESTARTED", "CHECK HANDS, SHOW", "CHECK", "已重启，请核对", _CONFIRM, clearer="croupier"),
+    "unshuffled": Entry("CARDS IN ORDER", "CALL SUPERVISOR", "STOP", "牌未洗匀", _ENDS_SHOE),
+    "repeated": Entry("CARDS REPEAT", "CALL SUPERVISOR", "STOP", "牌序重复", _ENDS_SHOE),
+    "too-many-copies": Entry(
+        "TOO MANY COPIES", "CALL SUPERVISOR", "STOP", "同牌过多",
+        "A card has come out more often than the decks allow. Correct it, void the coup, or clear to play on.",
+    ),
+    "foreign": Entry(
+        "FOREIGN CARD", "CALL SUPERVISOR", "STOP", "非本场用牌",
+        "A card is not printed like the learned deck. Inspect it; void the coup, or clear to play on.",
+    ),
+    "mismatch": Entry(
+        "RESULT QUERIED", "CALL SUPERVISOR", "QUERY", "结果不符",
+        "Pay nothing yet. Mend the cards to match the felt, then clear; or void the coup.",
+    ),
+    "exposed": Entry(
+        "CARD EXPOSED", "CALL SUPERVISOR", "STOP", "牌已曝光",
+        "The last card drawn was seen. Clearing applies the house rule.",
+    ),
+    "check-hands": Entry("CHECK THE HANDS", "THEN PRESS SHOW", "CHECK", "请核对手牌", _CONFIRM, clearer="croupier"),
+    "unreadable": Entry(
+        "CARD NOT READ", "KEY IT IN", "CARD?", "无法识别，请输入",
+        "Key in the card. If the pass was no card, or two, key that; if it was the cut card, press cut.",
+        clearer="nobody",
+    ),
+    "overdraw": Entry(
+        "OVERDRAW", "EXTRA CARD DRAWN", "EXTRA", "多抽牌",
+        "A card came after the coup was complete. Clearing applies the house rule; undo if none was drawn.",
+    ),
+    "unclear": Entry(
+        "WAS A CARD DEALT?", "CLEAR=YES UNDO=NO", "DEAL?", "是否已发牌？",
+        "A card may have gone back into the shoe. Clear if it was dealt; key in no card if it was not.",
+        clearer="croupier",
+    ),
+    "burn-count": Entry(
+        "BURN MISCOUNTED", "ONE CARD TOO MANY", "BURN?", "销牌数量有误",
+        "A card came before show ended the burn. Clearing burns it too; undo if none was drawn.",
+    ),
+    "out-of-cards": Entry(
+        "OUT OF CARDS", "CALL SUPERVISOR", "EMPTY", "牌已用完",
+        "The shoe cannot finish this coup. Clearing voids it and ends the shoe.",
+    ),
+    "shoe-ended": Entry(
+        "SHOE HAS ENDED", "START A NEW SHOE", "END", "本靴已结束",
+        "A card came after the last coup. Clearing, or starting a new shoe, sets it aside.",
+        clearer="croupier",
+    ),
+    "pushback": Entry(
+        "CARD PUSHED BACK", "NOT DEALT", "BACK", "牌被推回",
+        "A card went back into the shoe and was not dealt. Tell the supervisor if its face was seen.",
+        stops=False, clearer="croupier",
+    ),
+    "burn-short": Entry(
+        "BURN NOT FINISHED", "BURN MORE CARDS", "BURN", "销牌未完成",
+        "Show was pressed before the burn was complete. Burn the rest.",
+        stops=False, clearer="croupier",
+    ),
+    "sensor": Entry(
+        "SENSOR FAULT", "CHECK CARD SENSOR", "SENS", "感应器故障",
+        "The card sensor and the camera disagree. Clean the sensor and check its wiring.",
+        stops=False,
+    ),
+    "display": Entry(
+        "DISPLAY FAULT", "CHECK ITS CABLE", "DISP", "显示屏故障",
+        "A display is not taking messages. Check its cable; it is redrawn when it returns.",
+        stops=False, clearer="croupier",
+    ),
+    "device": Entry(
+        "DEVICE FAULT", "CHECK THE WIRING", "FAULT", "设备故障",
+        "A lamp, button, keypad or other device has failed. Check its wiring.",
+        stops=False, clearer="croupier",
+    ),
+}  # fmt: skip
+
+# Pressing show answers these, so that a table with only buttons can go on.
+CONFIRMED_BY_SHOW = frozenset({"resumed", "check-hands"})
+# These hint at the cards to come.
+ENDS_SHOE = frozenset({"unshuffled", "repeated"})
+
+
+@dataclass(frozen=True)
+class Alert:
+    """An open alert. Neither `subject` nor `detail` ever names a hidden card."""
+
+    kind: str
+    subject: str = ""  # a device's name, or a card's place: "P2", "B3", "5" (in drawn order) or "burn"
+    detail: str = ""
+
+    @property
+    def entry(self) -> Entry:
+        return CATALOGUE[self.kind]
+
+    def as_json(self) -> dict[str, object]:
+        entry = self.entry
+        return {
+            "kind": self.kind,
+            "subject": self.subject,
+            "title": entry.title,
+            "detail": self.detail,
+            "advice": entry.advice,
+            "stops": entry.stops,
+        }

@@ -1,0 +1,17 @@
+"""The public events. None holds or depends on a card that the table may not see yet.
+
+Each is a JSON-ready dict whose `event` names its kind; docs/interfaces.md lists their fields.
+"""
+
+from typing import Any, Generic, NamedTuple, TypeVar
+
+Event = dict[str, Any]
+
+State = TypeVar("State")
+
+
+class Moment(NamedTuple, Generic[State]):
+    """A state, and the events that led to it. One input makes several when it releases held cards."""
+
+    state: State
+    events: list[Event]

@@ -1,0 +1,155 @@
+"""Everything that can happen to a table."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from smartshoe.game.cards import Card
+from smartshoe.game.coup import Winner
+
+
+@dataclass(frozen=True)
+class Sender:
+    """Where an input came from ("camera", "buttons", "keypad", "console", "typed"), and with what rights."""
+
+    via: str
+    supervisor: bool = False
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A pass of the window, or a typed card. With no card, it could not be read."""
+
+    card: Card | None
+    travel: Literal["through", "back", "unclear"] = "through"
+    cut_card: bool = False
+    foreign: bool = False  # not the print of the learned deck
+
+
+@dataclass(frozen=True)
+class Show:
+    """Disclose the cards, and the hit or the winner. It also confirms the hands when asked to."""
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The cut card has come out, or is about to."""
+
+
+@dataclass(frozen=True)
+class NewShoe:
+    """Begin the next shoe. While the hands await confirmation in mid-coup, it voids the coup instead."""
+
+
+@dataclass(frozen=True)
+class Undo:
+    """Take back the last input that changed the play."""
+
+
+@dataclass(frozen=True)
+class Key:
+    """Answer the oldest unreadable pass with no card, one or two."""
+
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class Mend:
+    """Correct, insert or take out a card.
+
+    `place` is "P1" to "B3", or a number in drawn order. The open coup is meant, unless it has no cards or
+    `last` is set.
+    """
+
+    action: Literal["correct", "insert", "remove"]
+    place: str
+    card: Card | None = None
+    last: bool = False
+
+
+@dataclass(frozen=True)
+class Void:
+    """Void the open coup, or the last one if no card is out or `last` is set."""
+
+    last: bool = False
+
+
+@dataclass(frozen=True)
+class Clear:
+    """Answer the first alert in the default way. With `kind`, only that alert, so a late press is harmless."""
+
+    kind: str | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    """Stop play over something that the shoe cannot see for itself."""
+
+    kind: Literal["mismatch", "exposed", "check-hands"]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A device has failed, or with `active` false has recovered."""
+
+    kind: Literal["camera", "sensor", "display", "device", "storage"]
+    device: str = ""
+    detail: str = ""
+    active: bool = True
+
+
+@dataclass(frozen=True)
+class NoBet:
+    """Make the coming coup a no-bet coup, or an ordinary one again."""
+
+
+@dataclass(frozen=True)
+class ChangeDealer:
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class PlaceBet:
+    """Set a seat's bet; an amount of 0 takes it off. With no `bet`, the shoe's holder backs Banker."""
+
+    seat: int
+    bet: str | None
+    amount: Decimal
+
+
+@dataclass(frozen=True)
+class SettleCommission:
+    seat: int
+
+
+@dataclass(frozen=True)
+class PassShoe:
+    """Give the shoe to a seat; with none, its holder declines it."""
+
+    seat: int | None = None
+
+
+@dataclass(frozen=True)
+class Stand:
+    """A trainee says that the hand whose turn it is stands."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """A trainee names the winner."""
+
+    winner: Winner
+
+
+@dataclass(frozen=True)
+class Start:
+    """The program has started. `live`: cards come from a camera, so some may have passed unseen."""
+
+    live: bool = False
+    clean: bool = True
+
+
+Input = (
+    Drawn | Show | Cut | NewShoe | Undo | Key | Mend | Void | Clear | Report | Fault | NoBet | ChangeDealer
+    | PlaceBet | SettleCommission | PassShoe | Stand | Call | Start
+)  # fmt: skip

@@ -1,0 +1,76 @@
+"""What may be shown now. Outputs get this and the public events, never the table's state."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from smartshoe.game.coup import Coup, Winner
+from smartshoe.table import words
+from smartshoe.table.alerts import Alert
+from smartshoe.table.words import Language, Step
+
+Mode = Literal["assist", "table", "training"]
+
+UNREAD = "?"
+
+
+@dataclass(frozen=True)
+class HandView:
+    cards: tuple[str | None, ...] = ()  # "7D"; None while face down; UNREAD while it waits to be keyed in
+    total: int | None = None  # only when every card of the hand is disclosed
+
+
+@dataclass(frozen=True)
+class View:
+    table: str = "table-1"
+    mode: Mode = "assist"
+    language: Language = "en"
+    simulated: bool = False
+    shoe: int = 1
+    number: int = 1  # of the coup on show
+    step: Step = Step.PLAYER_CARD
+    player: HandView = HandView()
+    banker: HandView = HandView()
+    unplaced: int = 0  # cards out of the shoe that are in neither hand: overdrawn, held or not yet placed
+    winner: Winner | None = None
+    natural: bool = False
+    reasons: tuple[str, ...] = ()  # "Player 6 stands", "Banker 5 draws when Player stands"
+    call: str = ""  # the croupier's words
+    burn_card: str | None = None
+    burn_left: int = 0
+    cut_card_out: bool = False
+    last_coup: bool = False  # the coup being dealt, or about to be, is the shoe's last
+    shoe_ended: bool = False
+    no_bet: bool = False
+    betting_open: bool = False
+    dealer: str = ""
+    alerts: tuple[Alert, ...] = ()  # most urgent first; any that stop play come before the rest
+    notice: str = ""  # why the last input was refused
+    results: tuple[Coup, ...] = ()  # the shoe's standing coups, oldest first
+    limits: dict[str, Any] = field(default_factory=dict)
+    seats: dict[str, Any] | None = None  # for the console, once bets are entered; not for the public
+    training: dict[str, Any] | None = None
+
+    @property
+    def stopped(self) -> bool:
+        return self.step is Step.STOPPED
+
+    def headline(self, language: Language | None = None) -> str:
+        """The next step, the result or the alert that stops play, in at most 20 characters."""
+        language = language or self.language
+        if self.stopped:
+            entry = self.alerts[0].entry
+            return entry.chinese if language == "zh" else entry.title
+        low, high = sorted((self.player.total or 0, self.banker.total or 0))
+        return words.headline(self.step, language, left=self.burn_left, high=high, low=low)
+
+    def as_json(self) -> dict[str, Any]:
+        """The public view, as `GET /api/state` serves it."""
+        state = {name: value for name, value in vars(self).items() if name not in ("results", "seats")}
+        return state | {
+            "player": asdict(self.player),
+            "banker": asdict(self.banker),
+            "stopped": self.stopped,
+            "headline": self.headline(),
+            "alerts": [alert.as_json() for alert in self.alerts],
+            "counts": {winner.value: sum(c.winner is winner for c in self.results) for winner in Winner},
+        }

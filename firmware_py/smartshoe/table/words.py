@@ -1,0 +1,71 @@
+"""The steps of play, and the words for them in each language."""
+
+from enum import StrEnum
+from typing import Literal
+
+Language = Literal["en", "punto", "zh"]
+
+
+class Step(StrEnum):
+    """What the croupier does next, or the result."""
+
+    BURN_CARD = "burn-card"  # draw and show the card that sets the burn
+    BURN = "burn"
+    END_BURN = "end-burn"
+    PLAYER_CARD = "player-card"
+    BANKER_CARD = "banker-card"
+    PLAYER_DRAWS = "player-draws"
+    BANKER_DRAWS = "banker-draws"
+    SHOW = "show"
+    DECIDE = "decide"  # a trainee's turn
+    PLAYER_WINS = "player-wins"
+    BANKER_WINS = "banker-wins"
+    TIE = "tie"
+    VOID = "void"
+    SHOE_ENDED = "shoe-ended"
+    STOPPED = "stopped"
+
+
+# English, then Chinese. The English fits a line of 20 characters.
+_HEADLINES = {
+    Step.BURN_CARD: ("SHOW THE BURN CARD", "翻开销牌"),
+    Step.BURN: ("BURN {left} MORE", "再销 {left} 张"),
+    Step.END_BURN: ("BURN DONE: SHOW", "销牌完成，请确认"),
+    Step.PLAYER_CARD: ("CARD TO PLAYER", "发闲家牌"),
+    Step.BANKER_CARD: ("CARD TO BANKER", "发庄家牌"),
+    Step.PLAYER_DRAWS: ("PLAYER DRAWS", "闲家补牌"),
+    Step.BANKER_DRAWS: ("BANKER DRAWS", "庄家补牌"),
+    Step.SHOW: ("PRESS SHOW", "请开牌"),
+    Step.DECIDE: ("YOUR CALL", "请判断"),
+    Step.PLAYER_WINS: ("PLAYER WINS {high}-{low}", "闲赢 {high}-{low}"),
+    Step.BANKER_WINS: ("BANKER WINS {high}-{low}", "庄赢 {high}-{low}"),
+    Step.TIE: ("TIE {high}-{low}", "和局 {high}-{low}"),
+    Step.VOID: ("COUP VOID", "本局无效"),
+    Step.SHOE_ENDED: ("END OF SHOE", "本靴结束"),
+    Step.STOPPED: ("PLAY STOPPED", "暂停"),
+}
+
+_PUNTO = {"PLAYER": "PUNTO", "BANKER": "BANCO", "Player": "Punto", "Banker": "Banco"}
+
+
+def in_terms(english: str, language: Language) -> str:
+    """Put English words into Punto and Banco terms, if that is the table's language."""
+    if language == "punto":
+        for word, term in _PUNTO.items():
+            english = english.replace(word, term)
+    return english
+
+
+def headline(step: Step, language: Language, **figures: int) -> str:
+    english, chinese = _HEADLINES[step]
+    return in_terms(chinese if language == "zh" else english, language).format(**figures)
+
+
+def place_name(place: str) -> str:
+    """Say a card's place as a croupier would: "P2" is Player's second card."""
+    if place == "burn":
+        return "the burn card"
+    if place.isdigit():
+        return f"card {place} of the coup"
+    hand = "Player" if place[0] == "P" else "Banker"
+    return f"{hand}'s {('first', 'second', 'third')[int(place[1]) - 1]} card"
