@@ -112,8 +112,8 @@ class Edge:
 class Switch:
     """A button, a key switch or a sensor.
 
-    RPi.GPIO says only that a pin moved, and can be late or miss it. So each edge is stamped and queued at once, and
-    `edges` also looks at the level.
+    RPi.GPIO says only that a pin moved, and can be late or miss it. So each edge is stamped and queued at
+    once, and `edges` also looks at the level.
     """
 
     MISSED_AFTER = 0.05

@@ -1,9 +1,11 @@
 """A one-way serial line that survives being unplugged."""
 
+import io
 import logging
 import os
-import queue
+import select
 import sys
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +17,7 @@ from smartshoe_hardware.errors import DeviceError
 
 log = logging.getLogger(__name__)
 
-_FAULTS: tuple[type[Exception], ...] = (OSError, ValueError, queue.Full)
+_FAULTS: tuple[type[Exception], ...] = (OSError, ValueError)
 if sys.platform != "win32":
     import termios
 
@@ -24,9 +26,13 @@ if sys.platform != "win32":
 
 class Link(Protocol):
     def send(self, data: bytes) -> None:
-        """Write it all or raise DeviceError. After a failure, the next call connects afresh."""
+        """Write it all, however long that takes, or raise DeviceError. The next call then connects afresh.
 
-    def close(self) -> None: ...
+        Sending nothing checks that the far end is still there.
+        """
+
+    def close(self) -> None:
+        """May be called while another thread is stuck in `send`."""
 
 
 @dataclass(frozen=True)
@@ -34,68 +40,84 @@ class Line:
     baud: int = 9600
     framing: str = "8N1"
     settle: float = 0.0  # opening a port restarts an Arduino
-    stall: float = 1.0  # how long the far end may take nothing
 
 
 class SerialLink:
-    """A device path or any pyserial URL. `greeting` is sent first on every connection."""
+    """A device path or any pyserial URL. `greeting` is sent first on every connection.
+
+    Writes have no timeout: pyserial would not say how much had gone, so a frame would be torn. `Sender`
+    watches for a stall from outside.
+    """
 
     def __init__(self, url: str, line: Line, greeting: bytes = b"") -> None:
         self.url = url
         self._line = line
         self._greeting = greeting
-        self._port: serial.SerialBase | None = None
-        self._connect()
+        self._greeted = False
+        self._closed = False
+        self._sending = threading.Lock()
+        self._port: serial.SerialBase | None = self._connect()
 
     def send(self, data: bytes) -> None:
-        port = self._port or self._connect()
-        try:
-            # Unread chatter would fill a loop:// port, and a read shows at once that a socket has closed.
-            port.read(4096)
-            if port.write_timeout is not None:
-                allowed = self._line.stall + len(data) * 12 / self._line.baud
-                if allowed > port.write_timeout:
-                    port.write_timeout = allowed
-            port.write(data)
-        except _FAULTS as error:
-            self._drop()
-            why = "takes no more data" if isinstance(error, serial.SerialTimeoutException) else "is unplugged"
-            raise DeviceError(f"{self.url} {why}. Check its cable and power.") from error
+        with self._sending:
+            if self._closed:
+                raise DeviceError(f"{self.url} is closed.")
+            port = self._port = self._port or self._connect()
+            try:
+                if not self._greeted:
+                    time.sleep(self._line.settle)
+                    data, self._greeted = self._greeting + data, True
+                # A read shows at once that the far end has gone, and unread chatter would fill a loop://
+                # port.
+                port.read(4096)
+                if data and self._await_room(port):
+                    port.write(data)
+            except _FAULTS as error:
+                self._drop(stale=True)
+                raise DeviceError(f"{self.url} is unplugged. Check its cable and power.") from error
+            if self._closed:
+                self._drop(stale=True)
 
     def close(self) -> None:
-        port, self._port = self._port, None
-        if port is not None:
-            _quietly(port.close)
+        self._closed = True
+        if self._sending.acquire(blocking=False):
+            self._drop(stale=False)
+            self._sending.release()
+        elif cancel := getattr(self._port, "cancel_write", None):
+            _quietly(cancel)
 
-    def _drop(self) -> None:
-        if self._port is not None:
-            # Closing a stalled port waits half a minute for it to drain, and what is queued is stale anyway.
-            _quietly(self._port.reset_output_buffer)
-        self.close()
+    def _await_room(self, port: serial.SerialBase) -> bool:
+        """pyserial spins if the buffer is full when a write begins."""
+        try:
+            descriptor = port.fileno()
+        except io.UnsupportedOperation:
+            return True
+        while not self._closed:
+            if select.select([], [descriptor], [], 0.2)[1]:
+                return True
+        return False
+
+    def _drop(self, stale: bool) -> None:
+        port, self._port, self._greeted = self._port, None, False
+        if port is not None:
+            if stale:  # closing would wait half a minute for it to drain
+                _quietly(port.reset_output_buffer)  # type: ignore[attr-defined]
+            _quietly(port.close)
 
     def _connect(self) -> serial.SerialBase:
         line = self._line
         try:
-            port: serial.SerialBase = serial.serial_for_url(
+            return serial.serial_for_url(
                 self.url,
                 baudrate=line.baud,
                 bytesize=int(line.framing[0]),
                 parity=line.framing[1],
                 stopbits=int(line.framing[2]),
                 timeout=0,
-                # rfc2217 refuses a write timeout; its socket has its own.
-                write_timeout=None
-                if self.url.lower().startswith("rfc2217:")
-                else line.stall + 1200 / line.baud,
                 exclusive=None if "://" in self.url else True,
             )
         except (*_FAULTS, TypeError, KeyError) as error:  # a malformed URL raises the last two
             raise DeviceError(f"cannot open {self.url}: {_explain(error)}") from error
-        self._port = port
-        time.sleep(line.settle)
-        if self._greeting:
-            self.send(self._greeting)
-        return port
 
 
 def _quietly(call: Callable[[], object]) -> None:
@@ -129,7 +151,8 @@ class VirtualLink:
     def send(self, data: bytes) -> None:
         if not self.plugged:
             raise DeviceError("the virtual line is unplugged. Plug it in.")
-        self.sent.append(data)
+        if data:
+            self.sent.append(data)
 
     def close(self) -> None:
         self.plugged = False

@@ -32,6 +32,8 @@ class CameraSettings(Section):
     """White balance of a USB camera."""
     focus: float | None = Field(None, ge=0, le=1023, examples=[16.7])
     """On a Pi camera, 1000 divided by the distance to the card in mm. On a USB camera, its own steps."""
+    mirror: bool = False
+    """Whether a mirror folds the view, as in the kit's riser. Each frame is then flipped back."""
 
     @model_validator(mode="after")
     def _exposure_fits(self) -> Self:
@@ -152,7 +154,7 @@ class KeypadSettings(Section):
     """A USB number pad, for a table with no screen or keyboard."""
 
     device: str | None = Field(None, examples=["auto"])
-    """Its path in /dev/input/by-id, or "auto" for every keyboard and pad that is plugged in."""
+    """Its path in /dev/input/by-id, which keeps its keys from other programs; or "auto", for any pad."""
 
 
 DISPLAY_KINDS = ("text", "cd5220", "epson", "matrix-orbital", "alpha", "max7219", "feed")

@@ -1,7 +1,8 @@
 """A camera that brings itself back.
 
-A camera that loses its cable raises nothing: it falls silent. So silence is watched for, and answered by stopping
-and starting, then by closing and reopening. Each step has a deadline, since a driver can hang in any of them.
+A camera that loses its cable raises nothing: it falls silent. So silence is watched for, and answered by
+stopping and starting, then by closing and reopening. Each step has a deadline, since a driver can hang in any
+of them.
 """
 
 import logging
@@ -10,6 +11,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
+
+import cv2
 
 from smartshoe_hardware.cameras.driver import Driver, Frame
 from smartshoe_hardware.cameras.ring import Ring
@@ -30,11 +33,16 @@ class Patience:
 
 class Camera:
     def __init__(
-        self, name: str, open_driver: Callable[[], Driver], patience: Patience | None = None
+        self,
+        name: str,
+        open_driver: Callable[[], Driver],
+        mirror: bool = False,
+        patience: Patience | None = None,
     ) -> None:
         self.name = name
         self.lost = False  # beyond help from this process: it must be restarted
         self._open_driver = open_driver
+        self._mirror = mirror
         self._patience = patience or Patience()
         self._ring = Ring()
         self._driver: Driver | None = None
@@ -114,7 +122,7 @@ class Camera:
         assert driver is not None
 
         def deliver(frame: Frame) -> None:
-            self._ring.put(frame, driver.fps)
+            self._ring.put(Frame(cv2.flip(frame.image, 1), frame.time) if self._mirror else frame, driver.fps)
             self._heard.set()
 
         self._heard.clear()

@@ -1,7 +1,7 @@
 """A Raspberry Pi camera, through picamera2.
 
-Frames are taken in picamera2's callback, which sees every one. The capture calls keep only the newest frame, and
-one that times out stays queued and blocks `stop`.
+Frames are taken in picamera2's callback, which sees every one. The capture calls keep only the newest frame,
+and one that times out stays queued and blocks `stop`.
 """
 
 import logging
@@ -75,7 +75,7 @@ class PiDriver:
             if not fast:
                 most = max(mode["fps"] for mode in modes)
                 raise DeviceError(
-                    f"the Pi camera cannot reach {fps:g} frames a second. Set capture.fps to {most:.0f} or less."
+                    f"the Pi camera cannot reach {fps:g} fps. Set capture.fps to {int(most)} or less."
                 )
             mode = min(
                 fast, key=lambda mode: (mode["size"][0] < size[0], mode["size"][0], -mode["bit_depth"])

@@ -21,7 +21,8 @@ class UsbDriver:
         self._running = threading.Event()
         self._thread: threading.Thread | None = None
         self._video = _open(source)
-        # Raw frames fill the bus at 30 a second. The format must be set before the size, and the size before the rate.
+        # Raw frames fill the bus at 30 a second. The format must be set before the size, and the size before
+        # the rate.
         self._video.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         width, height = capture.size or (640, 480)
         self._video.set(cv2.CAP_PROP_FRAME_WIDTH, width)
