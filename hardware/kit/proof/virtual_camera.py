@@ -1,0 +1,138 @@
+"""Our camera adapter on the real picamera2 and libcamera, over libcamera's virtual camera."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from importlib import import_module
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+from unittest.mock import MagicMock
+
+from smartshoe_hardware.cameras import Camera, Capture, Frame, open_camera
+from smartshoe_hardware.errors import DeviceError
+
+CAPTURE = Capture(size=(800, 600), fps=60)
+VIRTUAL_CAMERAS = Path("/usr/share/libcamera/pipeline/virtual/virtual.yaml")
+ONE_CAMERA = """\
+"Virtual0":
+  supported_formats:
+  - {width: 800, height: 600, frame_rates: [60]}
+  test_pattern: "bars"
+  location: "CameraLocationBack"
+  model: "Virtual"
+"""
+opened: list[Any] = []
+
+
+def adapt_picamera2() -> None:
+    """Stand in for what only a Pi has: its screen, raw pictures and DMA buffers."""
+    sys.modules["kms"] = sys.modules["pidng"] = MagicMock()
+    sys.modules["pidng.camdefs"] = sys.modules["pidng.core"] = MagicMock()
+    libcamera, picamera2 = import_module("libcamera"), import_module("picamera2.picamera2")
+
+    def allocate(self: Any, config: Any, _use_case: str) -> None:
+        self.frames = {}
+        for stream in config:
+            luma = stream.stride * stream.size.height
+            self.frames[stream.stream] = [nv12_buffer(luma) for _ in range(stream.buffer_count)]
+
+    def nv12_buffer(luma: int) -> Any:
+        memory = os.memfd_create("frame")
+        os.ftruncate(memory, luma * 3 // 2)
+        planes = [libcamera.FrameBuffer.Plane(), libcamera.FrameBuffer.Plane()]
+        for plane, offset, length in zip(planes, (0, luma), (luma, luma // 2), strict=True):
+            plane.fd, plane.offset, plane.length = memory, offset, length
+        return libcamera.FrameBuffer(planes)
+
+    def raw_modes(self: Any) -> list[dict[str, Any]]:
+        opened.append(self)
+        return [{"size": CAPTURE.size, "format": "SRGGB10"}]
+
+    picamera2.Picamera2._get_raw_modes = raw_modes
+    picamera2.DmaAllocator = type(
+        "MemoryAllocator",
+        (import_module("picamera2.allocators").Allocator,),
+        {"allocate": allocate, "buffers": lambda self, stream: self.frames[stream]},
+    )
+
+
+def take(camera: Camera, count: int) -> list[Frame]:
+    frames = [camera.read(20) for _ in range(count)]
+    assert all(frames), "the frames stopped"
+    return [frame for frame in frames if frame]
+
+
+def refusal() -> str:
+    try:
+        open_camera("pi", CAPTURE).close()
+    except DeviceError as error:
+        return str(error)
+    raise AssertionError("the camera opened")
+
+
+def streams() -> str:
+    with open_camera("pi", CAPTURE) as camera:
+        frames = take(camera, 120)
+        assert {frame.image.shape for frame in frames} == {(600, 800, 3)}
+        assert all(a.time < b.time <= time.monotonic() for a, b in pairwise(frames))
+        assert frames[0].image.std() > 30, "the colour bars are missing"
+        assert (frames[0].image != frames[5].image).any(), "a frame was overwritten; the bars should move"
+        return f"{camera.fps:.0f} frames a second, {camera.dropped} dropped; {'; '.join(camera.notes)}"
+
+
+def reopens() -> str:
+    for _ in range(3):
+        with open_camera("pi", CAPTURE) as camera:
+            take(camera, 10)
+    return "three times"
+
+
+def recovers_from_silence() -> str:
+    with open_camera("pi", CAPTURE) as camera:
+        take(camera, 10)
+        # As after a lost cable, libcamera stops and cancels its requests, and picamera2 is told nothing.
+        opened[-1].camera.stop()
+        time.sleep(0.3)
+        camera.skip()
+        began = time.monotonic()
+        take(camera, 10)
+        assert not camera.lost
+        return f"frames again after {time.monotonic() - began:.1f} s"
+
+
+def says_when_busy() -> str:
+    with open_camera("pi", CAPTURE) as camera:
+        said = refusal()
+        take(camera, 10)
+    assert "systemctl stop" in said, said
+    return said
+
+
+def says_when_missing() -> str:
+    VIRTUAL_CAMERAS.unlink()
+    said = refusal()
+    assert "ribbon" in said, said
+    return said
+
+
+CHECKS: dict[str, Callable[[], str]] = {
+    check.__name__: check
+    for check in (streams, reopens, recovers_from_silence, says_when_busy, says_when_missing)
+}
+
+if __name__ == "__main__":
+    if len(sys.argv) > 1:
+        VIRTUAL_CAMERAS.write_text(ONE_CAMERA)
+        adapt_picamera2()
+        print(f"{sys.argv[1]}: {CHECKS[sys.argv[1]]()}")
+    else:
+        # Each in a process of its own, since libcamera can crash.
+        failed = [
+            name
+            for name in CHECKS
+            if subprocess.run([sys.executable, __file__, name], timeout=300).returncode
+        ]
+        sys.exit(f"failed: {', '.join(failed)}" if failed else 0)
