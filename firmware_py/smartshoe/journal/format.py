@@ -1,0 +1,104 @@
+"""Version 1 of the file: its tables and its hash chain. docs/journal.md describes both."""
+
+import hashlib
+import json
+import secrets
+import sqlite3
+import zlib
+from collections.abc import Iterable
+from contextlib import closing
+from typing import NamedTuple
+
+VERSION = 1
+APPLICATION_ID = int.from_bytes(b"SHOE")
+LARGEST_CHECKPOINT = 64 << 20
+
+# A file must hold exactly these statements, so even their spacing is part of the format.
+SCHEMA = (
+    "CREATE TABLE head (id TEXT NOT NULL, entry INTEGER NOT NULL, checkpoint BLOB,"
+    " picture_bytes INTEGER NOT NULL, clean INTEGER NOT NULL) STRICT",
+    "CREATE TABLE entries (entry INTEGER PRIMARY KEY, time_ms INTEGER NOT NULL, input TEXT NOT NULL,"
+    " last_seq INTEGER NOT NULL, expired INTEGER NOT NULL, picture_hash BLOB, checkpoint_hash BLOB NOT NULL,"
+    " salt BLOB NOT NULL, hash BLOB NOT NULL) STRICT",
+    "CREATE TABLE events (seq INTEGER PRIMARY KEY, entry INTEGER NOT NULL, shoe INTEGER NOT NULL,"
+    " kind TEXT NOT NULL, body TEXT NOT NULL) STRICT",
+    "CREATE INDEX events_by_shoe ON events (shoe, kind)",
+    "CREATE TABLE pictures (entry INTEGER PRIMARY KEY, jpeg BLOB NOT NULL) STRICT",
+    "CREATE TABLE cursors (name TEXT PRIMARY KEY, seq INTEGER NOT NULL) STRICT, WITHOUT ROWID",
+)
+
+
+class Head(NamedTuple):
+    """The one row that is overwritten: where the journal ends, and the table's state there."""
+
+    id: str
+    entry: int
+    checkpoint: bytes | None
+    picture_bytes: int
+    clean: int
+
+
+class EntryRow(NamedTuple):
+    entry: int
+    time_ms: int
+    input: str
+    last_seq: int
+    expired: int  # pictures up to this entry have expired; being chained, it tells expiry from removal
+    picture_hash: bytes | None
+    checkpoint_hash: bytes
+    salt: bytes  # never printed: without it, trying 52 cards against a hash would find a face-down one
+    hash: bytes
+
+
+class EventRow(NamedTuple):
+    seq: int
+    entry: int
+    shoe: int  # an event that names no shoe is filed with the event before it
+    kind: str
+    body: str
+
+
+to_json = json.JSONEncoder(separators=(",", ":"), default=str).encode
+_to_hashed = json.JSONEncoder(separators=(",", ":"), default=bytes.hex).encode
+
+
+def digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()
+
+
+def origin(journal_id: str) -> EntryRow:
+    """What entry 1 is chained to."""
+    return EntryRow(0, 0, "", 0, 0, None, b"", b"", digest(journal_id.encode()))
+
+
+def link(previous: bytes, row: EntryRow, events: Iterable[EventRow]) -> bytes:
+    """An entry's hash: over the hash before it, its other columns, and every column of its events."""
+    return digest(_to_hashed([previous, *row[:-1], *events]).encode())
+
+
+def pack(checkpoint: bytes) -> bytes:
+    return zlib.compress(checkpoint, 1)
+
+
+def unpack(head: Head, last: EntryRow) -> bytes | None:
+    """The checkpoint, if it is the one that the last entry was stored with."""
+    try:
+        checkpoint = zlib.decompressobj().decompress(head.checkpoint or b"", LARGEST_CHECKPOINT)
+    except (zlib.error, TypeError):
+        return None
+    return checkpoint if digest(checkpoint) == last.checkpoint_hash else None
+
+
+def blank() -> bytes:
+    """The bytes of a new journal."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {VERSION}")
+        for statement in SCHEMA:
+            db.execute(statement)
+        db.execute("INSERT INTO head VALUES (?, 0, NULL, 0, 1)", (secrets.token_hex(16),))
+        image = bytearray(db.serialize())
+    # SQLite's mark of write-ahead logging. Born with it, the file never needs a rollback journal, which
+    # readers could not recover from after a power cut.
+    image[18:20] = b"\2\2"
+    return bytes(image)
