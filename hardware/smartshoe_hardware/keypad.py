@@ -86,9 +86,7 @@ class Keypad:
             if path not in self._open.values():
                 self._open[_open(path, grab=not auto)] = path
         if not self._open:
-            raise DeviceError(
-                "no number pad was found. Plug one in, or remove keypad.device from the settings."
-            )
+            raise DeviceError("no number pad was found. Plug one in, or remove keypad.device.")
 
 
 def _open(path: Path, grab: bool) -> int:
@@ -105,7 +103,7 @@ def _open(path: Path, grab: bool) -> int:
         fix = {
             errno.ENOENT: f"it is not there. Plug it in, or see: ls {BY_ID}",
             errno.EACCES: "permission denied. Add this user to the group input, and log in again.",
-            errno.EBUSY: "another program holds it. If that is the service, run: sudo systemctl stop smartshoe",
+            errno.EBUSY: "another program holds it. If that is the service: sudo systemctl stop smartshoe",
         }.get(error.errno or 0, f"it is not an input device. Name an event-kbd entry of {BY_ID}.")
         raise DeviceError(f"cannot open the number pad {path}: {fix}") from error
     return descriptor

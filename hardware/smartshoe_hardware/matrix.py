@@ -76,7 +76,8 @@ class MatrixLink:
             ) from error
         except Exception as error:  # luma's errors derive from Exception itself
             raise DeviceError(
-                f"cannot open SPI {port} ({error}). Enable SPI in raspi-config, and add this user to the group spi."
+                f"cannot open SPI {port} ({error}). Enable SPI in raspi-config, "
+                "and add this user to the group spi."
             ) from error
 
     def send(self, data: bytes) -> None:

@@ -30,6 +30,7 @@ class Sender:
         self._changed = threading.Condition()
         self._writing_since: float | None = None
         self._problem: str | None = None
+        self._telling = threading.Lock()
         self._closing = False
         self._finished = threading.Event()
         for job in (self._write, self._watch):
@@ -70,11 +71,12 @@ class Sender:
         return 0 if since is None else time.monotonic() - since
 
     def _tell(self, problem: str | None) -> None:
-        with self._changed:
+        with self._telling:
             if (problem is None) != (self._problem is None) and not self._finished.is_set():
-                self._problem = problem
-                self._report(problem)
-                self._changed.notify_all()
+                with self._changed:
+                    self._problem = problem
+                    self._changed.notify_all()
+                self._report(problem)  # which may well lead to a `put`
 
     def _take(self) -> bytes | None:
         """The next bytes to write: none if it is idle, and None if it is done."""

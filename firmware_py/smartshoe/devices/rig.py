@@ -22,7 +22,7 @@ def is_live(source: str) -> bool:
 
 
 def open_camera(source: str, settings: CameraSettings) -> cameras.Camera:
-    return cameras.open_camera(source, cameras.Capture(**settings.model_dump()))
+    return cameras.open_camera(source, cameras.Capture(**settings.model_dump(exclude={"lit_mark"})))
 
 
 class Header:

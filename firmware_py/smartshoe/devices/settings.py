@@ -34,6 +34,8 @@ class CameraSettings(Section):
     """On a Pi camera, 1000 divided by the distance to the card in mm. On a USB camera, its own steps."""
     mirror: bool = False
     """Whether a mirror folds the view, as in the kit's riser. Each frame is then flipped back."""
+    lit_mark: bool | None = Field(None, examples=[True])
+    """Whether a lit mark is always in view, so that darkness is a fault. Left out, true on a Pi camera."""
 
     @model_validator(mode="after")
     def _exposure_fits(self) -> Self:
@@ -42,7 +44,9 @@ class CameraSettings(Section):
         return self
 
 
-InputName = Literal["beam", "show", "undo", "cut_card", "new_shoe", "key_switch"]
+InputName = Literal[
+    "beam", "show", "undo", "cut_card", "new_shoe", "key_switch", "call_player", "call_banker", "call_tie"
+]
 OutputName = Literal[
     "player_draws", "banker_draws", "player_wins", "banker_wins", "tie", "error", "buzzer", "light"
 ]
@@ -80,6 +84,12 @@ class PinSettings(Section):
     """The new shoe button, held for two seconds."""
     key_switch: Pin = 26
     """The supervisor's key switch."""
+    call_player: Pin = "none"
+    """A trainee's button for calling Player."""
+    call_banker: Pin = "none"
+    """A trainee's button for calling Banker."""
+    call_tie: Pin = "none"
+    """A trainee's button for calling a tie."""
     player_draws: Pin = 22
     """The lamp for Player's third card."""
     banker_draws: Pin = 23
@@ -129,8 +139,8 @@ class DisplaySettings(Section):
     """Data bits, parity (N, E or O) and stop bits."""
     settle: float = Field(0, ge=0, le=10)
     """Seconds to wait after opening a port. An Arduino restarts, and needs 2."""
-    words: Literal["english", "punto", "chinese"] = "english"
-    """Player and Banker, Punto and Banco, or Chinese. A display that cannot show Chinese uses English."""
+    language: Literal["en", "punto", "zh"] | None = Field(None, examples=["en"])
+    """Left out, the table's. A display that cannot show Chinese uses English."""
     encoding: Literal["ascii", "gb2312", "utf-8"] = "ascii"
     """What a text, cd5220 or epson display understands. Chinese needs gb2312 or utf-8."""
     modules: int = Field(4, ge=4, le=16)

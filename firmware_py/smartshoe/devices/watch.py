@@ -1,0 +1,163 @@
+"""Frames and the card sensor in, table inputs out. It has no thread or clock of its own.
+
+Two witnesses see each card, and either is enough for the table to hear of it:
+
+- A reading is always passed on. If the sensor missed that card, the sensor is reported and set aside.
+- A pulse of the sensor that no reading accounts for is an unreadable card.
+- A blind spell is any stretch without a usable frame that a card could cross in. A pass that it cuts into is
+  unreadable whatever was seen, since the card may have gone back. Unless the sensor covered a short spell,
+  the croupier is asked to check the hands.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Protocol
+
+import cv2
+
+from smartshoe.devices.beam import Beam, Pulse
+from smartshoe.devices.light import Light
+from smartshoe.game.cards import Card
+from smartshoe.table.inputs import Drawn, Fault, Input, Report
+from smartshoe_hardware.cameras import Frame
+from smartshoe_hardware.pins import Edge
+from smartshoe_vision.readings import Image, Reading, Status, Travel
+
+ALERT_AFTER = 0.6  # seconds blind
+RECOVERED_AFTER = 0.5  # seconds of good frames
+STUCK_AFTER = 2.0  # seconds for which the sensor claims a card that the camera does not see
+FASTEST_PASS = 0.06  # 63 mm of card and 40 of window at 1.5 m/s take 69 ms
+_LAG = 0.03  # how late an edge may be stamped
+_NEAR = 0.5  # how long a card may be in view before it reaches the sensor, or after it has left it
+
+
+class Stream(Protocol):
+    @property
+    def in_pass(self) -> bool: ...
+
+    def feed(self, frame: Image, time: float, beam: bool | None = None) -> list[Reading]: ...
+
+    def finish(self) -> list[Reading]: ...
+
+
+Submit = Callable[[Input, bytes | None], object]
+
+
+class Watch:
+    def __init__(self, stream: Stream, submit: Submit, light: Light, has_beam: bool) -> None:
+        self.read_at = -math.inf  # when a card was last read
+        self._stream, self._submit, self._light = stream, submit, light
+        self._beam = Beam()
+        self._has_beam = self._trusted = has_beam
+        self._seen: float | None = None  # the time of the last usable frame
+        self._arrived: float | None = None  # the clock when it was handled
+        self._interval = 0.0
+        self._why = ""
+        self._blind = self._alerted = False
+        self._sighted = -math.inf  # when the last blind spell ended
+        self._tail = False  # a card may have been in view when it did
+
+    def edge(self, edge: Edge) -> None:
+        self._beam.add(edge)
+
+    def frame(self, frame: Frame, now: float) -> None:
+        time = frame.time
+        gap = 0.0 if self._seen is None else time - self._seen
+        idle = not self._stream.in_pass and self._beam.at(time) is None
+        self._why = self._light.fault(frame.image, min(gap or 1e-6, 0.1) if idle else 0.0) or ""
+        if self._why:
+            self.tick(now)
+            return
+        # A slow camera is shown cards slowly, so what counts as a gap grows with its interval.
+        if self._interval and gap > min(max(FASTEST_PASS, 6 * self._interval), ALERT_AFTER):
+            self._go_blind()
+        else:
+            self._interval += (gap - self._interval) * (0.05 if self._interval else 1)
+        if self._blind:
+            self._regain_sight(time)
+        self._seen, self._arrived = time, now
+        if self._alerted and time - self._sighted >= RECOVERED_AFTER:
+            self._alerted = False
+            self._submit(Fault("camera", "camera", active=False), None)
+
+        pulse = self._beam.at(time)
+        for reading in self._stream.feed(frame.image, time, pulse is not None if self._trusted else None):
+            self._take(reading, cut=self._tail and reading.started <= self._sighted + 2 * self._interval)
+        if not self._stream.in_pass:
+            self._count_unseen(time - _NEAR)
+            if pulse is not None and time - pulse.start > STUCK_AFTER:
+                self._trust(False, "it says that a card is there when none is")
+            self._beam.forget(time)
+
+    def tick(self, now: float) -> None:
+        """Call it while no frames come."""
+        if self._arrived is None:
+            self._arrived = now
+        if now - self._arrived < ALERT_AFTER:
+            return
+        if not self._alerted:
+            self._alerted = True
+            self._submit(
+                Fault("camera", "camera", self._why or "no frames are coming. Check the cable."), None
+            )
+        self._go_blind()
+        self._count_unseen(now - _LAG, blind=True)
+
+    def finish(self) -> None:
+        """At shutdown: a card in the window is not lost."""
+        for reading in self._stream.finish():
+            self._take(reading, cut=True)
+        self._count_unseen(math.inf)
+
+    def _go_blind(self) -> None:
+        if not self._blind:
+            self._blind = True
+            for reading in self._stream.finish():
+                self._take(reading, cut=True)
+
+    def _regain_sight(self, time: float) -> None:
+        self._count_unseen(time, blind=True)
+        self._blind, self._sighted, self._tail = False, time, True
+        if self._alerted or not self._trusted:
+            self._submit(Report("check-hands"), None)
+
+    def _take(self, reading: Reading, cut: bool) -> None:
+        self._count_unseen(reading.started, blind=self._blind)
+        if reading.verdict.status is Status.EMPTY:
+            return
+        picture = _jpeg(reading.picture)
+        start = reading.started - (_NEAR if cut else 0)
+        end = reading.ended + (_NEAR if self._blind else _LAG)
+        pulses = [pulse for pulse in self._beam.between(start, end) if pulse.real]
+        if cut:
+            fresh = [pulse for pulse in pulses if not pulse.counted][:1]
+            if fresh or not pulses or not self._trusted:
+                self._count(fresh, Drawn(None), picture)
+            return
+        card = Card.parse(reading.verdict.card) if reading.verdict.card else None
+        fresh = [pulse for pulse in pulses if not pulse.counted]
+        self._count(fresh, Drawn(card, reading.travel.value, reading.cut_card, reading.foreign), picture)
+        if card is not None:
+            self.read_at = reading.ended
+        if card is not None and reading.travel is Travel.THROUGH and self._has_beam:
+            self._trust(any(pulse.end < math.inf for pulse in fresh), "it missed a card that the camera saw")
+
+    def _count_unseen(self, before: float, blind: bool = False) -> None:
+        for pulse in self._beam.uncounted(before):
+            pulse.counted = True
+            if pulse.real or blind:
+                self._submit(Drawn(None), None)
+
+    def _count(self, pulses: list[Pulse], drawn: Drawn, picture: bytes | None) -> None:
+        for pulse in pulses:
+            pulse.counted = True
+        self._submit(drawn, picture)
+
+    def _trust(self, trusted: bool, why: str) -> None:
+        if trusted != self._trusted:
+            self._trusted = trusted
+            self._submit(Fault("sensor", "card sensor", "" if trusted else why, active=not trusted), None)
+
+
+def _jpeg(picture: Image | None) -> bytes | None:
+    return None if picture is None else cv2.imencode(".jpg", picture)[1].tobytes()
