@@ -75,7 +75,7 @@ class MoneySettings(Section):
     """Bets, commission, limits and seats."""
 
     banker_game: Literal["commission", "no-commission", "ez"] = "commission"
-    """How Banker is paid: less commission; in full but half on a 6; or in full but standing off on Dragon 7."""
+    """With no-commission, a Banker win on 6 pays half; with ez, a three-card 7 stands off."""
     commission_percent: Decimal = Field(Decimal(5), ge=0, le=25, decimal_places=2)
     """The commission on a winning Banker bet, in percent."""
     commission_step: Amount = CENT

@@ -6,7 +6,7 @@ raising false alarms. Ranks find the few candidates; suits are compared only the
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from math import factorial
