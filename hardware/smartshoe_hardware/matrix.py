@@ -7,12 +7,18 @@ from typing import Any
 from smartshoe_hardware.characters import printable
 from smartshoe_hardware.errors import DeviceError
 
-# luma's fonts have no Chinese. These are the few that stay legible in eight dots by eight.
-_DRAWN = {
-    "庄": ("....#...", "########", "#...#...", "#...#...", "#.#####.", "#...#...", "#...#...", "#.######"),
-    "闲": ("#.######", "...#...#", "#######.", "#..#...#", "#.###..#", "##.#.#.#", "#..#...#", "#.....##"),
-    "和": ("..##....", "##...###", ".#...#.#", "####.#.#", ".#...#.#", "###..#.#", ".#.#.###", ".#......"),
-}
+# luma's fonts have no Chinese. These are the few that stay legible in eight rows of dots.
+_DRAWN = "闲庄和"
+_DOTS = (
+    ".#.########  .....#....  ...##.....",
+    "..........#  .#########  ###...####",
+    "#....#....#  .#........  ..#...#..#",
+    "#.#######.#  .#...#....  #####.#..#",
+    "#...###...#  .#.#####..  .###..#..#",
+    "#..#.#.#..#  .#...#....  #.#.#.#..#",
+    "#.#..#..#.#  .#...#....  ..#...####",
+    "#....#...##  #.########  ..#.......",
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,7 @@ class Chain:
     turn: int = -90
     reverse: bool = False
     brightness: int = 7  # 0 to 15
+    upside_down: bool = False
 
 
 def _columns(text: str) -> bytes:
@@ -29,8 +36,8 @@ def _columns(text: str) -> bytes:
     glyphs = []
     for letter in text:
         if letter in _DRAWN:
-            rows = _DRAWN[letter]
-            glyphs.append(bytes(sum((rows[y][x] == "#") << y for y in range(8)) for x in range(8)))
+            rows = [row.split()[_DRAWN.index(letter)] for row in _DOTS]
+            glyphs.append(bytes(sum((rows[y][x] == "#") << y for y in range(8)) for x in range(len(rows[0]))))
         else:
             glyphs += [bytes(LCD_FONT[ord(plain)]).strip(b"\0") or b"\0" for plain in printable(letter)]
     return b"\0".join(glyphs)
@@ -67,6 +74,7 @@ class MatrixLink:
             self._device = max7219(
                 self._bus,
                 cascaded=chain.modules,
+                rotate=2 if chain.upside_down else 0,
                 block_orientation=chain.turn,
                 blocks_arranged_in_reverse_order=chain.reverse,
             )

@@ -116,7 +116,7 @@ class SerialLink:
                 timeout=0,
                 exclusive=None if "://" in self.url else True,
             )
-        except (*_FAULTS, TypeError, KeyError) as error:  # a malformed URL raises the last two
+        except Exception as error:  # a malformed URL raises nearly anything
             raise DeviceError(f"cannot open {self.url}: {_explain(error)}") from error
 
 

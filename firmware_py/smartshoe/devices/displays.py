@@ -32,7 +32,9 @@ def open_link(spec: DisplaySpec) -> Link:
 
 def _chain(spec: DisplaySpec) -> matrix.Chain:
     settings = spec.settings
-    return matrix.Chain(settings.modules, settings.turn, settings.reverse, settings.brightness)
+    return matrix.Chain(
+        settings.modules, settings.turn, settings.reverse, settings.brightness, settings.upside_down
+    )
 
 
 def render(spec: DisplaySpec, view: View, events: Sequence[Event] = (), echo: Sequence[str] = ()) -> bytes:

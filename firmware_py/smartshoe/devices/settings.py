@@ -149,6 +149,8 @@ class DisplaySettings(Section):
     """Degrees by which each MAX7219 module is turned. Change it if the letters lie on their sides."""
     reverse: bool = False
     """Whether the MAX7219 modules are chained from the other end."""
+    upside_down: bool = False
+    """Whether the MAX7219 chain is mounted the other way up."""
     brightness: int = Field(7, ge=0, le=15)
     """Of a MAX7219 chain."""
 
