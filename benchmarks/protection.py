@@ -87,7 +87,8 @@ def suspects(ranks: NDArray[np.int64], past: tuple[str, ...]) -> NDArray[np.bool
             backwards += earlier * 13**back
         if back >= SHORTEST - 1:
             suspect |= np.isin(weight, list(known.neighbours))
-    return suspect | up | down | np.isin(forwards, runs) | np.isin(backwards, runs)
+    suspect |= up | down | np.isin(forwards, runs) | np.isin(backwards, runs)
+    return suspect
 
 
 def false_alarms(shoes: int, suits: bool, seed: int, every_card: bool) -> Counter[str]:

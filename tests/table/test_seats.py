@@ -106,6 +106,12 @@ def test_a_correction_calls_the_difference_and_leaves_newer_bets_alone():
     assert call(table.settle(seats, PUNTO, HOUSE)) == ["Seat 4, Player 30: pay 30"]
 
 
+def test_no_bet_is_taken_while_the_last_coup_is_reopened():
+    seats = table.reopen(table.settle(betting((1, "banker", 100)), BANCO, HOUSE))
+    with pytest.raises(InputError, match="still stand"):
+        betting((1, "banker", 100), seats=seats)
+
+
 def test_commission_paid_on_a_voided_coup_is_owed_back():
     seats = table.settle(betting((1, "banker", 100), (2, "player", 50)), BANCO, MARKED)
     seats = table.void(table.reopen(table.settle_commission(seats, 1)))

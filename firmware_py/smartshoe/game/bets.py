@@ -76,7 +76,7 @@ class MoneySettings(Section):
 
     banker_game: Literal["commission", "no-commission", "ez"] = "commission"
     """With no-commission, a Banker win on 6 pays half; with ez, a three-card 7 stands off."""
-    commission_percent: Decimal = Field(Decimal(5), ge=0, le=25, decimal_places=2)
+    commission_percent: Decimal = Field(default=Decimal(5), ge=0, le=25, decimal_places=2)
     """The commission on a winning Banker bet, in percent."""
     commission_step: Amount = CENT
     """Commission is rounded to a multiple of this, such as 0.25."""
@@ -86,7 +86,7 @@ class MoneySettings(Section):
     """Whether commission is deducted from each win, or marked against the seat until it is settled."""
     tie_pays: Literal[8, 9] = 8
     """What Tie pays to 1."""
-    side_bets: tuple[str, ...] = Field(("player-pair", "banker-pair"), max_length=50)
+    side_bets: tuple[str, ...] = Field(default=("player-pair", "banker-pair"), max_length=50)
     """The side bets that seats may place. `smartshoe odds` lists the names."""
     minimum: Amount | None = None
     """The smallest bet on Player or Banker."""
@@ -96,11 +96,11 @@ class MoneySettings(Section):
     """The smallest bet on Tie or a side bet."""
     side_maximum: Amount | None = None
     """The largest bet on Tie or a side bet."""
-    seats: int = Field(MOST_SEATS, ge=1, le=MOST_SEATS)
+    seats: int = Field(default=MOST_SEATS, ge=1, le=MOST_SEATS)
     """How many seats the table has."""
     player_dealt: bool = False
     """The players hold the shoe in turn."""
-    pay_tables: dict[str, dict[str, Odds]] = Field({}, max_length=50)
+    pay_tables: dict[str, dict[str, Odds]] = Field(default={}, max_length=50)
     """The house's own pay tables, new or in place of the usual: super-6 = { banker-6 = 15 }."""
 
     @field_validator("commission_percent")

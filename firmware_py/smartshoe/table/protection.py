@@ -24,13 +24,13 @@ class ProtectionSettings(Section):
 
     enabled: bool | None = None
     """Whether to check the cards. Left out, they are checked in table mode only."""
-    suit_sequence: int = Field(6, ge=5, le=13)
+    suit_sequence: int = Field(default=6, ge=5, le=13)
     """This many cards of one suit in sequence mean an unshuffled pack."""
-    rank_sequence: int = Field(8, ge=7, le=13)
+    rank_sequence: int = Field(default=8, ge=7, le=13)
     """This many cards of any suits in sequence mean an unshuffled pack."""
-    repeat_length: int = Field(8, ge=SHORTEST, le=26)
+    repeat_length: int = Field(default=8, ge=SHORTEST, le=26)
     """This many cards repeated from an earlier shoe mean a false shuffle."""
-    past_shoes: int = Field(20, ge=1, le=100)
+    past_shoes: int = Field(default=20, ge=1, le=100)
     """How many earlier shoes are remembered."""
 
 

@@ -74,6 +74,9 @@ def place(
 ) -> Seats:
     """Place a bet or change its stake. The holder of the shoe need not name one: it is Banker."""
     _check_seat(seat, settings)
+    if seats.last and seats.last.reopened and seats.last.lines:
+        # A bet entered again now would be taken for the next coup's, and so be played twice.
+        raise InputError("The last coup's bets still stand: deal it again, or void it, before taking more")
     if not bet and not (settings.player_dealt and seat == seats.holder):
         raise InputError(f"Seat {seat}: say which bet, Player, Banker or Tie")
     name, stake = settings.find_bet(bet or "banker"), parse_amount(amount)
