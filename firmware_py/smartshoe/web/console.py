@@ -1,0 +1,100 @@
+"""The croupier's routes: unlocking, the view with its seats, and actions."""
+
+import asyncio
+import hmac
+import json
+import secrets
+from typing import Any, get_args
+
+from aiohttp import web
+
+from smartshoe.ports import Desk
+from smartshoe.table.inputs import Sender
+from smartshoe.table.view import View
+from smartshoe.table.words import Language
+from smartshoe.web.actions import to_input
+from smartshoe.web.gate import Gate
+from smartshoe.web.guards import Refusal, read_json
+from smartshoe.web.server import Server
+from smartshoe.web.supervisor import between_shoes
+
+MAX_WAITING = 16  # actions
+
+
+def public_state(view: View) -> dict[str, Any]:
+    """The public view, with its headline in each language, as each page may choose its own."""
+    return view.as_json() | {"headlines": {name: view.headline(name) for name in get_args(Language)}}
+
+
+class Console:
+    def __init__(self, server: Server, desk: Desk, gate: Gate) -> None:
+        self._desk, self._gate = desk, gate
+        self._key = secrets.token_bytes(16)
+        self._one_at_a_time = asyncio.Lock()
+        self._waiting = 0
+        server.get("/api/pins", self._pins)
+        server.post("/api/unlock", self._unlock)
+        server.post("/api/lock", self._lock)
+        server.get("/api/console", self._state)
+        server.post("/api/act", self._act)
+
+    async def _pins(self, _: web.Request) -> web.Response:
+        return web.json_response({"set": sorted(self._gate.roles())})
+
+    async def _unlock(self, request: web.Request) -> web.Response:
+        pin = (await read_json(request)).get("pin")
+        if not isinstance(pin, str):
+            raise Refusal(400, 'Send the PIN as text: {"pin": "..."}')
+        visit = await self._gate.unlock(request, pin)
+        role = "supervisor" if self._gate.supervisor_left(visit) else "croupier"
+        return web.json_response({"token": visit.token, "role": role})
+
+    async def _lock(self, request: web.Request) -> web.Response:
+        self._gate.lock(self._gate.admit(request))
+        return web.json_response({})
+
+    async def _state(self, request: web.Request) -> web.Response:
+        visit = self._gate.admit(request, using=False)
+        view = self._desk.view
+        state = public_state(view)
+        for alert, shown in zip(view.alerts, state["alerts"], strict=True):
+            clearer = alert.entry.clearer
+            shown["chinese"] = alert.entry.chinese
+            shown["clearer"] = "croupier" if clearer == "supervisor" and view.mode != "table" else clearer
+        return web.json_response(
+            state
+            | {
+                "seats": view.seats,
+                "seen": self._fingerprint(view),
+                "supervisor_left": self._gate.supervisor_left(visit),
+                "between_shoes": between_shoes(view),
+            }
+        )
+
+    async def _act(self, request: web.Request) -> web.Response:
+        self._gate.admit(request)
+        body = await read_json(request)
+        seen = body.pop("seen", None)
+        happened = to_input(body)
+        if self._waiting >= MAX_WAITING:
+            raise Refusal(429, "The table is busy. Try again.")
+        self._waiting += 1
+        try:
+            async with self._one_at_a_time:
+                visit = self._gate.admit(request)
+                # A second tap, or a second tablet, answers a view that is no longer there.
+                if seen is not None and seen != self._fingerprint(self._desk.view):
+                    raise Refusal(409, "The table has moved on. Look again before you press.")
+                sender = Sender("console", supervisor=self._gate.supervisor_left(visit) > 0)
+                events = await asyncio.to_thread(self._desk.submit, happened, sender)
+        finally:
+            self._waiting -= 1
+        for event in events:
+            if event["event"] == "refused":
+                needs = "supervisor" if "supervisor" in event["text"].lower() else None
+                raise Refusal(422, event["text"], needs=None if sender.supervisor else needs)
+        return web.json_response({"events": events})
+
+    def _fingerprint(self, view: View) -> str:
+        shown = json.dumps([view.as_json() | {"notice": ""}, view.seats])
+        return hmac.digest(self._key, shown.encode(), "sha256")[:12].hex()

@@ -1,0 +1,134 @@
+"""Who may act: PINs in, short-lived tokens out.
+
+A token travels in a header, never in a cookie, so a browser cannot be tricked into sending it.
+"""
+
+import asyncio
+import math
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from aiohttp import web
+
+from smartshoe.access import Pins, Role
+from smartshoe.web.guards import Refusal
+from smartshoe.web.settings import PageSettings
+
+# Wrong PINs allowed at once, and the seconds after which each is forgiven.
+ONE_ADDRESS = (5, 60.0)
+ALL_ADDRESSES = (20, 30.0)
+MAX_TOKENS = 32
+
+NO_PIN = "No PIN is set, so the console is off. On the device, run: smartshoe pin"
+
+
+@dataclass
+class Visit:
+    """An unlocked console."""
+
+    token: str
+    pins: int  # which saving of the PIN file let it in
+    used: float
+    supervisor_until: float = -math.inf
+
+
+class Gate:
+    """Used only on the server's thread, but for `note_play`."""
+
+    def __init__(
+        self, pins: Pins, settings: PageSettings, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._pins, self._settings, self._clock = pins, settings, clock
+        self._visits: dict[str, Visit] = {}
+        self._forgiven: dict[str | None, float] = {}  # when each address, or None for all, is clear again
+        self._played = clock()
+        self._woke = -math.inf  # when play last began again after a spell that locks consoles
+
+    def roles(self) -> frozenset[Role]:
+        return self._pins.roles()
+
+    def note_play(self) -> None:
+        """A table in play keeps its console unlocked."""
+        now = self._clock()
+        if now - self._played > self._settings.croupier_minutes * 60:
+            self._woke = now
+        self._played = now
+
+    async def unlock(self, request: web.Request, pin: str) -> Visit:
+        if not self.roles():
+            raise Refusal(403, NO_PIN)
+        # Charged before the slow check, so that attempts made side by side all count. A right PIN
+        # wipes no earlier ones, or a croupier could guess at the supervisor's for ever.
+        limits = {request.remote or "": ONE_ADDRESS, None: ALL_ADDRESSES}
+        self._charge(limits)
+        saving = self._saving()
+        role = await asyncio.to_thread(self._pins.check, pin)
+        if role is None:
+            raise Refusal(401, "Wrong PIN.")
+        for who, (_, seconds) in limits.items():
+            self._forgiven[who] = self._forgiven.get(who, 0) - seconds
+        self._visits.pop(_token(request), None)
+        visit = Visit(secrets.token_urlsafe(24), saving, self._clock())
+        if role == "supervisor":
+            self.extend(visit)
+        if len(self._visits) >= MAX_TOKENS:
+            self.lock(min(self._visits.values(), key=lambda old: old.used))
+        self._visits[visit.token] = visit
+        return visit
+
+    def admit(self, request: web.Request, role: Role = "croupier", *, using: bool = True) -> Visit:
+        """The request's visit, or a refusal. `using` is false for what a page asks for by itself."""
+        visit = self._visits.get(_token(request))
+        if visit is None or self._is_over(visit):
+            self._visits.pop(_token(request), None)
+            raise Refusal(401, "Enter your PIN." if self.roles() else NO_PIN)
+        if role == "supervisor" and not self.supervisor_left(visit):
+            raise Refusal(403, "That needs the supervisor's PIN.", needs="supervisor")
+        if using:
+            visit.used = self._clock()
+        return visit
+
+    def supervisor_left(self, visit: Visit) -> float:
+        return max(0.0, visit.supervisor_until - self._clock())
+
+    def extend(self, visit: Visit) -> None:
+        visit.supervisor_until = self._clock() + self._settings.supervisor_seconds
+
+    def step_down(self, visit: Visit) -> None:
+        visit.supervisor_until = -math.inf
+
+    def lock(self, visit: Visit) -> None:
+        self._visits.pop(visit.token, None)
+
+    def _is_over(self, visit: Visit) -> bool:
+        limit = self._settings.croupier_minutes * 60
+        missed_the_waking = self._woke - visit.used > limit
+        idle = self._clock() - max(visit.used, self._played) > limit
+        return missed_the_waking or idle or visit.pins != self._saving()
+
+    def _saving(self) -> int:
+        """Changing a PIN on the device locks every console."""
+        try:
+            return self._pins.path.stat().st_mtime_ns
+        except OSError:
+            return 0
+
+    def _charge(self, limits: dict[str | None, tuple[int, float]]) -> None:
+        now = self._clock()
+        self._forgiven = {who: when for who, when in self._forgiven.items() if when > now}
+        wait = math.ceil(
+            max(
+                self._forgiven.get(who, now) - now - (allowed - 1) * seconds
+                for who, (allowed, seconds) in limits.items()
+            )
+        )
+        if wait > 0:
+            raise Refusal(429, f"Too many wrong PINs. Try again in {wait} s.", wait=wait)
+        for who, (_, seconds) in limits.items():
+            self._forgiven[who] = self._forgiven.get(who, now) + seconds
+
+
+def _token(request: web.Request) -> str:
+    return request.headers.get("Authorization", "").removeprefix("Bearer ")

@@ -1,0 +1,69 @@
+"""A table's pages, as one of its outputs."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from aiohttp import web
+
+from smartshoe.access import Pins
+from smartshoe.journal.records import Records
+from smartshoe.ports import Desk
+from smartshoe.table.events import Event
+from smartshoe.table.view import View
+from smartshoe.web.console import Console, public_state
+from smartshoe.web.gate import Gate
+from smartshoe.web.server import STATIC, Server
+from smartshoe.web.settings import PageSettings, parse_address
+from smartshoe.web.supervisor import Sources, Supervisor
+from smartshoe_vision.readings import Image
+
+
+class Site:
+    def __init__(self, server: Server, desk: Desk, gate: Gate, sources: Sources) -> None:
+        self.server, self.gate, self._desk = server, gate, desk
+        self._live = server.channel("/api/live")
+        server.page("/", STATIC / "scoreboard.html")
+        server.page("/console", STATIC / "console.html")
+        server.get("/api/state", self._state)
+        Console(server, desk, gate)
+        Supervisor(server, desk, gate, sources)
+
+    @property
+    def url(self) -> str:
+        return self.server.url
+
+    def show(self, view: View, events: Sequence[Event]) -> None:
+        if any(event["event"] == "draw" for event in events):
+            self.gate.note_play()
+        self._live.publish(public_state(view))
+
+    def close(self) -> None:
+        self.server.close()
+
+    async def _state(self, _: web.Request) -> web.Response:
+        return web.json_response(public_state(self._desk.view))
+
+
+def open_site(
+    address: str,
+    desk: Desk,
+    settings: PageSettings,
+    pins: Pins,
+    *,
+    records: Records | None = None,
+    health: Callable[[], Mapping[str, str]] | None = None,
+    frame: Callable[[], Image | None] | None = None,
+    extend: Callable[[Site], None] | None = None,
+    or_any_port: bool = False,
+) -> Site:
+    """Serve a table's pages until its desk closes. `extend` may add routes before they open."""
+    server = Server(parse_address(address), settings.names, or_any_port=or_any_port)
+    try:
+        site = Site(server, desk, Gate(pins, settings), Sources(records, health, frame))
+        if extend:
+            extend(site)
+        desk.attach(site, latest_only=True)
+    except BaseException:
+        server.close()
+        raise
+    server.start()
+    return site

@@ -1,0 +1,162 @@
+// The croupier's main screen: the next step, the hands, the alerts and the buttons.
+
+import { drawCard } from "../cards.js";
+import { createHand, sideOf } from "../coup.js";
+import { $, h, put, redraw } from "../dom.js";
+import { advice, inTerms, language, named, placeName, t } from "../words.js";
+import { act, device } from "./device.js";
+import { callList } from "./seats.js";
+import { ask, button, cardPad, choice, confirm } from "./sheets.js";
+
+const CONFIRMED = ["resumed", "check-hands"];
+
+const step = h("section", { id: "step", "aria-live": "polite" });
+const hands = [createHand("player"), createHand("banker")];
+const hint = h("p", { class: "hint" });
+const asides = h("div", { class: "asides" });
+const keys = h("div", { class: "keys" });
+put(
+  $("#play"),
+  step,
+  h("div", { class: "hands felt", onclick: mend }, hands.map((hand) => hand.element), hint),
+  asides,
+  keys,
+);
+
+const send = (action) => () => act(action);
+
+/** An answer holds only for the view in which it was asked for. */
+async function sendIf(question, action) {
+  const { seen } = device.view;
+  const answer = await question;
+  if (answer !== null) act(typeof action === "function" ? action(answer) : action, seen);
+}
+
+async function mend({ target }) {
+  const spot = target.closest(".place");
+  if (!spot?.firstChild) return;
+  const { place } = spot.dataset;
+  await sendIf(
+    ask(t("Correct {}", placeName(place)), (done) => [
+      cardPad((card) => done({ action: "correct", card })),
+      h("div", { class: "row" }, button(t("Take it out"), () => done({ action: "remove" })),
+        button(t("Insert a card before it"), () => done({ action: "insert" }))),
+    ]).then(async (mending) => {
+      if (mending?.action !== "insert") return mending;
+      const card = await ask(t("Insert before {}", placeName(place)), cardPad);
+      return card && { ...mending, card };
+    }),
+    (mending) => ({ ...mending, place }),
+  );
+}
+
+function addCard() {
+  const { player, banker, unplaced } = device.view;
+  const place = String(player.cards.length + banker.cards.length + unplaced + 1);
+  sendIf(ask(t("Add a missed card"), cardPad), (card) => ({ action: "insert", place, card }));
+}
+
+async function askTwoCards() {
+  const first = await ask(t("First card"), cardPad);
+  const second = first && (await ask(t("Second card"), cardPad));
+  return second && [first, second];
+}
+
+const voidCoup = (last) =>
+  sendIf(
+    confirm(t(last ? "Void the last coup?" : "Void this coup?"), t("Its result will not count. Stakes are returned."), t("Void it")),
+    { action: "void", last },
+  );
+
+const newShoe = () =>
+  sendIf(confirm(t("Start a new shoe?"), t("The roads will be cleared."), t("Start it")), { action: "new" });
+
+function askDealer(done) {
+  const name = h("input", { maxlength: 40, "aria-label": t("Name or number") });
+  const onsubmit = (event) => (event.preventDefault(), done(name.value));
+  return h("form", { class: "choices", onsubmit }, name, h("button", { class: "primary" }, t("Change dealer")));
+}
+
+async function more() {
+  const options = [
+    [addCard, "Add a missed card"],
+    [send({ action: "mismatch" }), "Result differs from the felt"],
+    [send({ action: "exposed" }), "A card was exposed"],
+    [send({ action: "no-bet" }), device.view.no_bet ? "Allow bets again" : "No-bet coup"],
+    [() => voidCoup(false), "Void this coup"],
+    [() => voidCoup(true), "Void the last coup"],
+    [() => sendIf(ask(t("Name or number"), askDealer), (name) => ({ action: "dealer", name })), "Change dealer"],
+  ];
+  (await choice(t("More"), options.map(([run, label]) => [run, t(label)])))?.();
+}
+
+const title = (alert) => (language === "zh" ? alert.chinese : alert.title);
+
+function clearButton(alert, more) {
+  if (alert.clearer === "nobody") return null;
+  const supervised = alert.clearer === "supervisor";
+  const label = CONFIRMED.includes(alert.kind) ? "The hands are right" : supervised ? "Supervisor: clear" : "Clear";
+  return button(t(label), () => act({ action: "clear", kind: alert.kind }, device.view.seen, supervised), more);
+}
+
+function stoppage(alert) {
+  const keying = alert.kind === "unreadable";
+  return [
+    h("strong", {}, title(alert)),
+    (alert.subject || alert.detail) && h("p", { class: "call" }, [placeName(alert.subject), alert.detail].filter(Boolean).join(": ")),
+    !keying && h("p", { class: "advice" }, advice(alert)),
+    keying && cardPad((card) => act({ action: "key", cards: [card] })),
+    h(
+      "div",
+      { class: "row" },
+      clearButton(alert, { class: "primary" }),
+      (keying || alert.kind === "unclear") && button(t("No card"), send({ action: "key", cards: [] })),
+      keying && button(t("Two cards"), () => sendIf(askTwoCards(), (cards) => ({ action: "key", cards }))),
+      keying ? button(t("It was the cut card"), send({ action: "cut" })) : button(t("Void this coup"), () => voidCoup(false)),
+    ),
+  ];
+}
+
+const nextStep = (view) => [
+  view.burn_card && view.step.includes("burn") && drawCard(view.burn_card),
+  h("strong", {}, view.headlines[language]),
+  view.call && h("p", { class: "call" }, h("q", {}, inTerms(view.call))),
+  language !== "zh" && h("p", { class: "advice" }, view.reasons.map(inTerms).join(" · ")),
+];
+
+const aside = (alert) =>
+  h(
+    "div",
+    { class: "aside" },
+    h("p", {}, h("b", {}, title(alert)), " ", [placeName(alert.subject), alert.detail].filter(Boolean).map((text) => `${text}. `), advice(alert)),
+    !alert.stops && clearButton(alert),
+  );
+
+const buttons = (view) => [
+  view.mode === "training"
+    ? h(
+        "div",
+        { class: "row calls" },
+        button(t("Stand"), send({ action: "stand" }), { class: "primary" }),
+        ["player", "banker", "tie"].map((winner) => button(named(winner), send({ action: "call", winner }), { class: winner })),
+      )
+    : button(t("Show"), send({ action: "show" }), { class: "primary show" }),
+  button(t("Undo"), send({ action: "undo" })),
+  button(t("Cut card"), send({ action: "cut" })),
+  button(t("New shoe"), newShoe, { class: view.shoe_ended && "primary" }),
+  button(t("More"), more),
+];
+
+export function showPlay(view) {
+  const [first, ...others] = view.alerts;
+  step.className = view.stopped ? "stopped" : `${sideOf(view.step)} ${view.winner ? "result" : ""}`;
+  $("#play").classList.toggle("keying", view.stopped && first.kind === "unreadable");
+  if (view.stopped) redraw(step, [first, language], () => stoppage(first));
+  else redraw(step, [view.step, view.headlines, view.call, view.reasons, view.burn_card, language], () => nextStep(view));
+  hands.forEach((hand) => hand.update(view));
+  hint.textContent = view.unplaced ? t("Cards waiting: {}", view.unplaced) : t("Tap a card to correct it");
+  const rest = view.stopped ? others : view.alerts;
+  const owed = !view.stopped && view.seats?.call.length > 0 && view.seats;
+  redraw(asides, [rest, owed, language], () => [rest.map(aside), owed && callList(owed)]);
+  redraw(keys, [view.mode, view.shoe_ended, language], () => buttons(view));
+}

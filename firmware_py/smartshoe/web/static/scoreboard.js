@@ -1,0 +1,5 @@
+import { createBoard } from "./board.js";
+import { $ } from "./dom.js";
+import { connect } from "./live.js";
+
+connect("/api/live", createBoard($("#scoreboard")));
