@@ -1,5 +1,7 @@
 """Whether the camera can see: a covered lens or lost light takes away what is always in view. Pure."""
 
+from collections.abc import Callable
+
 import cv2
 
 from smartshoe_vision.readings import Image
@@ -17,7 +19,10 @@ FLAT = "the picture is blank. Uncover the lens."
 class Light:
     """With no lit mark, an empty window may be as dark as a covered lens; so it learns what to expect."""
 
-    def __init__(self, lit_mark: bool | None) -> None:
+    def __init__(
+        self, lit_mark: bool | None, calibrated: Callable[[Image], str | None] | None = None
+    ) -> None:
+        self._calibrated = calibrated
         self._checking = lit_mark is not False
         self._peak = float(LIT) if lit_mark else 0.0
         self._contrast = 0.0
@@ -28,9 +33,11 @@ class Light:
         """Why this frame is blind, if it is. `idle_for` is its duration, or 0 with a card in view."""
         if not self._checking:
             return None
-        stride = max(1, image.shape[1] // (4 * _CELLS[0]))
-        cells = cv2.resize(image[::stride, ::stride], _CELLS, interpolation=cv2.INTER_AREA)
-        cells = cells.max(axis=2) if cells.ndim == 3 else cells
+        if self._calibrated and (why := self._calibrated(image)):
+            return why
+        sampled = cv2.resize(image, (2 * _CELLS[0], 2 * _CELLS[1]), interpolation=cv2.INTER_LINEAR)
+        cells = cv2.resize(sampled, _CELLS, interpolation=cv2.INTER_AREA)
+        cells = cv2.cvtColor(cells, cv2.COLOR_BGR2GRAY) if cells.ndim == 3 else cells
         peak = float(cells.max())
         contrast = peak - float(cells.min())
         if self._peak >= LIT and peak < _DIMMED * self._peak:

@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Self
 
 from smartshoe.access import Pins
 from smartshoe.devices.displays import Display, open_link
+from smartshoe.devices.light import Light
+from smartshoe.devices.live import LiveCamera
 from smartshoe.devices.loops import Loop, Watchdog
 from smartshoe.devices.pad import Pad
 from smartshoe.devices.panel import Buttons, Lamps
 from smartshoe.devices.rig import Header, is_live, open_camera
 from smartshoe.devices.settings import parse_displays
 from smartshoe.ports import Desk
+from smartshoe.reading import open_stream
 from smartshoe.table.inputs import Fault, Sender
 from smartshoe_hardware import systemd
 from smartshoe_hardware.errors import DeviceError
@@ -22,7 +25,6 @@ from smartshoe_vision.readings import Image
 
 if TYPE_CHECKING:
     from smartshoe.config import Config
-    from smartshoe.devices.live import LiveCamera
 
 _PANEL_PAUSE = 0.015
 
@@ -56,9 +58,7 @@ class Devices:
                 stack.callback(self._keys.close)
             self._camera = None
             if source is not None:
-                from smartshoe.reading import open_stream
-
-                self._stream = open_stream(config.reader)
+                self._stream = open_stream(config.reader, live=True)
                 self._camera = stack.enter_context(open_camera(source, config.capture))
                 for note in self._camera.notes:
                     print(f"smartshoe: {self._camera.name}: {note}", file=sys.stderr)
@@ -75,13 +75,13 @@ class Devices:
         if self._keys is not None:
             self._start_pad(self._keys, buttons, lamps)
         if self._camera is not None:
-            from smartshoe.devices.live import LiveCamera
-
             lit_mark = self._config.capture.lit_mark
             if lit_mark is None and self._config.camera == "pi":
                 lit_mark = True
             beam = self._header.switches.get("beam") if self._header else None
-            self._live_camera = LiveCamera(self._camera, beam, self._stream, lit_mark, desk)
+            calibration = self._stream.calibration
+            light = Light(lit_mark, calibration.fault if calibration else None)
+            self._live_camera = LiveCamera(self._camera, beam, self._stream, light, desk)
             self._run("camera", self._live_camera.step)
         systemd.notify("READY=1")
         if seconds := systemd.watchdog_seconds():

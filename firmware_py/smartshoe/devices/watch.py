@@ -11,7 +11,6 @@ Two witnesses see each card, and either is enough for the table to hear of it:
 
 import math
 from collections.abc import Callable
-from typing import Protocol
 
 import cv2
 
@@ -22,22 +21,16 @@ from smartshoe.table.inputs import Drawn, Fault, Input, Report
 from smartshoe_hardware.cameras import Frame
 from smartshoe_hardware.pins import Edge
 from smartshoe_vision.readings import Image, Reading, Status, Travel
+from smartshoe_vision.stream import Stream
 
 ALERT_AFTER = 0.6  # seconds blind
 RECOVERED_AFTER = 0.5  # seconds of good frames
 STUCK_AFTER = 2.0  # seconds for which the sensor claims a card that the camera does not see
 FASTEST_PASS = 0.06  # 63 mm of card and 40 of window at 1.5 m/s take 69 ms
+# After this only the camera holds a pass open, or a stuck sensor would make one pass of many cards.
+_SENSOR_HOLDS = 0.2
 _LAG = 0.03  # how late an edge may be stamped
 _NEAR = 0.5  # how long a card may be in view before it reaches the sensor, or after it has left it
-
-
-class Stream(Protocol):
-    @property
-    def in_pass(self) -> bool: ...
-
-    def feed(self, frame: Image, time: float, beam: bool | None = None) -> list[Reading]: ...
-
-    def finish(self) -> list[Reading]: ...
 
 
 Submit = Callable[[Input, bytes | None], object]
@@ -55,7 +48,6 @@ class Watch:
         self._why = ""
         self._blind = self._alerted = False
         self._sighted = -math.inf  # when the last blind spell ended
-        self._tail = False  # a card may have been in view when it did
 
     def edge(self, edge: Edge) -> None:
         self._beam.add(edge)
@@ -81,8 +73,9 @@ class Watch:
             self._submit(Fault("camera", "camera", active=False), None)
 
         pulse = self._beam.at(time)
-        for reading in self._stream.feed(frame.image, time, pulse is not None if self._trusted else None):
-            self._take(reading, cut=self._tail and reading.started <= self._sighted + 2 * self._interval)
+        sensed = pulse is not None and time - pulse.start < _SENSOR_HOLDS
+        for reading in self._stream.feed(frame.image, time, sensed if self._trusted else None):
+            self._take(reading, cut=reading.started <= self._sighted + 2 * self._interval)
         if not self._stream.in_pass:
             self._count_unseen(time - _NEAR)
             if pulse is not None and time - pulse.start > STUCK_AFTER:
@@ -117,7 +110,7 @@ class Watch:
 
     def _regain_sight(self, time: float) -> None:
         self._count_unseen(time, blind=True)
-        self._blind, self._sighted, self._tail = False, time, True
+        self._blind, self._sighted = False, time
         if self._alerted or not self._trusted:
             self._submit(Report("check-hands"), None)
 
@@ -140,7 +133,7 @@ class Watch:
         if card is not None:
             self.read_at = reading.ended
         if card is not None and reading.travel is Travel.THROUGH and self._has_beam:
-            self._trust(any(pulse.end < math.inf for pulse in fresh), "it missed a card that the camera saw")
+            self._trust(bool(fresh), "it missed a card that the camera saw")
 
     def _count_unseen(self, before: float, blind: bool = False) -> None:
         for pulse in self._beam.uncounted(before):
