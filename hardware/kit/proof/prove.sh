@@ -44,7 +44,7 @@ inside() {
 prepare() {
     root=$folder/$1
     [[ -d $root ]] || debootstrap --variant=minbase --include=ca-certificates,systemd "${@:3}" "$2" "$root"
-    [[ ! -e $root/debootstrap ]] || inside /debootstrap/debootstrap --second-stage
+    [[ ! -e $root/debootstrap ]] || inside env container=lxc /debootstrap/debootstrap --second-stage
     # Reach packages as this machine does.
     cp -L --remove-destination /etc/resolv.conf "$root/etc/"
     cp /etc/ssl/certs/ca-certificates.crt "$root/etc/ssl/host.crt"

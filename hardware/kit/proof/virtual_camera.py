@@ -1,10 +1,12 @@
 """Our camera adapter on the real picamera2 and libcamera, over libcamera's virtual camera."""
 
+import mmap
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
@@ -21,7 +23,6 @@ ONE_CAMERA = """\
   supported_formats:
   - {width: 800, height: 600, frame_rates: [60]}
   test_pattern: "bars"
-  location: "CameraLocationBack"
   model: "Virtual"
 """
 opened: list[Any] = []
@@ -34,7 +35,7 @@ def adapt_picamera2() -> None:
     libcamera, picamera2 = import_module("libcamera"), import_module("picamera2.picamera2")
 
     def allocate(self: Any, config: Any, _use_case: str) -> None:
-        self.frames = {}
+        self.frames, self.sync = {}, mapped
         for stream in config:
             luma = stream.stride * stream.size.height
             self.frames[stream.stream] = [nv12_buffer(luma) for _ in range(stream.buffer_count)]
@@ -47,8 +48,12 @@ def adapt_picamera2() -> None:
             plane.fd, plane.offset, plane.length = memory, offset, length
         return libcamera.FrameBuffer(planes)
 
+    def mapped(_allocator: Any, buffer: Any, _write: bool) -> nullcontext[mmap.mmap]:
+        return nullcontext(mmap.mmap(buffer.planes[0].fd, 0))
+
     def raw_modes(self: Any) -> list[dict[str, Any]]:
         opened.append(self)
+        self.sensor_modes_ = [{"size": CAPTURE.size, "fps": 60.0, "bit_depth": 10}]
         return [{"size": CAPTURE.size, "format": "SRGGB10"}]
 
     picamera2.Picamera2._get_raw_modes = raw_modes
@@ -90,17 +95,32 @@ def reopens() -> str:
     return "three times"
 
 
-def recovers_from_silence() -> str:
+def silence(camera: Camera) -> str:
+    # As after a lost cable, no frame comes and nothing is raised. Starving the buffers would be closer to it, but
+    # crashes libcamera's virtual camera.
+    take(camera, 10)
+    began = time.monotonic()
+    opened[-1].post_callback = None
+    time.sleep(0.3)
+    camera.skip()
+    take(camera, 1)
+    assert not camera.lost
+    return f"frames again after {time.monotonic() - began:.1f} s"
+
+
+def recovers_by_restarting() -> str:
     with open_camera("pi", CAPTURE) as camera:
-        take(camera, 10)
-        # As after a lost cable, libcamera stops and cancels its requests, and picamera2 is told nothing.
-        opened[-1].camera.stop()
-        time.sleep(0.3)
-        camera.skip()
-        began = time.monotonic()
-        take(camera, 10)
-        assert not camera.lost
-        return f"frames again after {time.monotonic() - began:.1f} s"
+        said = silence(camera)
+    assert len(opened) == 1
+    return said
+
+
+def recovers_by_reopening() -> str:
+    with open_camera("pi", CAPTURE) as camera:
+        opened[-1].start = lambda: None
+        said = silence(camera)
+    assert len(opened) == 2
+    return said
 
 
 def says_when_busy() -> str:
@@ -120,7 +140,14 @@ def says_when_missing() -> str:
 
 CHECKS: dict[str, Callable[[], str]] = {
     check.__name__: check
-    for check in (streams, reopens, recovers_from_silence, says_when_busy, says_when_missing)
+    for check in (
+        streams,
+        reopens,
+        recovers_by_restarting,
+        recovers_by_reopening,
+        says_when_busy,
+        says_when_missing,
+    )
 }
 
 if __name__ == "__main__":
@@ -133,6 +160,6 @@ if __name__ == "__main__":
         failed = [
             name
             for name in CHECKS
-            if subprocess.run([sys.executable, __file__, name], timeout=300).returncode
+            if subprocess.run([sys.executable, __file__, name], timeout=120).returncode
         ]
         sys.exit(f"failed: {', '.join(failed)}" if failed else 0)
