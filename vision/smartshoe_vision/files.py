@@ -157,7 +157,7 @@ class Video:
         # An absolute path can't be taken for a URL. OpenCV crashes on a name that is not UTF-8.
         name = str(self.path.resolve())
         if re.search("[\ud800-\udfff]", name):
-            raise VisionError(f"{ascii(str(self.path))} has a name that is not UTF-8. Rename it.")
+            raise VisionError(f"{str(self.path)!a} has a name that is not UTF-8. Rename it.")
         with _complaints():
             capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG, options)
         if not capture.isOpened():

@@ -1,0 +1,61 @@
+"""`smartshoe calibrate`: fit the reader to a camera and a shoe."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from smartshoe.cli.common import ConfigOption, JsonOption, print_json
+from smartshoe.config import load_config
+from smartshoe.errors import InputError
+from smartshoe.fitting import report, sources, steps
+from smartshoe.fitting.options import (
+    CameraOption,
+    LanguageOption,
+    SourceArgument,
+    StillsOption,
+    reader_settings,
+)
+
+
+def command(
+    source: SourceArgument = None,
+    camera: CameraOption = None,
+    stills: StillsOption = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Where to save it, if not where the settings say.")
+    ] = None,
+    picture: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Where to save the annotated picture, if not beside it."),
+    ] = None,
+    cards: Annotated[int, typer.Option(min=2, max=20, metavar="N", help="How many cards to pull.")] = 8,
+    language: LanguageOption = None,
+    config: ConfigOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find the window, scale, rotation, direction and mirror from a few cards, and say what to fix."""
+    loaded = load_config(config)
+    settings = reader_settings(loaded, language, calibration=out)
+    path = settings.calibration_path
+    picture = picture or path.parent / f"{path.stem}-picture.png"
+    outcome = steps.calibrate(
+        loaded, settings, sources.choose(loaded, source, camera, stills), picture, cards
+    )
+    found = outcome.calibration
+    if as_json:
+        print_json(
+            {"event": "calibration", "file": str(path) if found else None, "picture": str(picture)}
+            | {"seen": outcome.seen, "read": outcome.read}
+            | (found.model_dump(mode="json") if found else {})
+            | {"advice": [{"kind": item.kind, "text": item.text} for item in outcome.advice]}
+        )
+    else:
+        print("\n".join(report.calibration_lines(outcome)))
+        print(f"The annotated picture is {picture}")
+        if found:
+            print(report.saved(path, "calibration", by_default=settings.calibration is None))
+    if found is None:
+        raise InputError(
+            "too few cards were read, so no calibration was saved. Follow the advice and try again."
+        )

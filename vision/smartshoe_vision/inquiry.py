@@ -1,0 +1,151 @@
+"""Reading one pass: which of its frames get the networks, and what they add up to."""
+
+import math
+from dataclasses import replace
+from itertools import islice
+
+import cv2
+
+from smartshoe_vision.backdrop import CELLS, GRID
+from smartshoe_vision.deck import Colour
+from smartshoe_vision.passes import Pass, Shot
+from smartshoe_vision.readings import Status, Verdict
+from smartshoe_vision.shapes import paper_cells, paper_colour, seams
+from smartshoe_vision.sight import HINT, Eye, Look, Rectangle, Sighting
+from smartshoe_vision.tally import TWO_CARDS, Tally, unsure
+from smartshoe_vision.travel import Course
+
+MOST_LOOKS = 12  # further frames tried for a card that does not read at once
+WIDE_LOOKS = 3  # frames searched at every size
+_ALL_VIEWS = 5
+
+
+class Inquiry:
+    """A pass, and what has been seen in it so far."""
+
+    def __init__(self, eye: Eye, time: float, fixed: bool) -> None:
+        self.card = Pass(time)
+        self.tally = Tally(eye.language)
+        self.paper: Colour | None = None  # known once an index has been read
+        self.paper_peak = 0  # the most cells of it in a frame with an index
+        self.indexed: Shot | None = None  # the latest shot with an index
+        self.card_like = False
+        self.looked = -math.inf  # when a frame was last read while the pass went on
+        self.absent: float | None = None  # since when nothing like the card has been in view
+        self._eye = eye
+        self._fixed = fixed  # the index's size is known, and no other need be searched
+        self._best: Shot | None = None
+
+    @property
+    def picture(self) -> Shot:
+        return self._best or self.card.fullest()
+
+    def look(self, shot: Shot, widely: bool = False) -> Look:
+        look = self._eye.look(shot.image, shot.time, _changed_part(shot), widely and not self._fixed)
+        if shot.looked:  # a second search of one frame must not count as a second frame
+            known = [one.index for one in self.tally.read + self.tally.doubtful if one.time == shot.time]
+            fresh = [
+                one
+                for one in look.sightings
+                if one.card or all(one.index.distance(index) > 0.5 * index.size for index in known)
+            ]
+            look = replace(look, sightings=fresh)
+        shot.looked = True
+        self.tally.add(look)
+        best = self.tally.best
+        if best in look.sightings and self.tally.hinted:
+            self._best = shot
+        read = next((one for one in look.sightings if one.card), None)
+        if read is not None:
+            if not self._fixed and not 0.85 < read.index.size / (self._eye.size or math.inf) < 1.25:
+                self._eye.size = read.index.size
+            if self.indexed is None or shot.time > self.indexed.time:
+                self.indexed = shot
+        return look
+
+    def note_paper(self, shot: Shot, look: Look) -> None:
+        """Remember the paper around a read index, to tell later whether the card is still there."""
+        read = next((one for one in look.sightings if one.card), None)
+        if read is not None:
+            index = read.index
+            if self._eye.mirror:
+                index = replace(index, x=shot.image.shape[1] - index.x)
+            self.paper = paper_colour(shot.image, index)
+            self.paper_peak = max(self.paper_peak, self.paper_left(shot))
+
+    def paper_left(self, shot: Shot) -> int:
+        if self.paper is None:
+            return 0
+        return cv2.countNonZero(cv2.min(paper_cells(shot.thumb, self.paper), shot.mask))
+
+    def gather(self, thorough: bool) -> None:
+        """Look along the whole card, and then wherever more evidence is needed."""
+        card, tally = self.card, self.tally
+        for shot in card.spread():
+            if not shot.looked:
+                self.look(shot)
+        if not thorough and not tally.hinted:
+            return
+        self._confirm()
+        if not tally.read and not self._fixed and self._eye.size is not None:
+            for shot in list(dict.fromkeys(card.spread() + card.by_promise()))[:WIDE_LOOKS]:
+                if self.look(shot, widely=True).read:
+                    # The other looks were at the wrong size, and may have missed a second card.
+                    for other in card.spread():
+                        if other is not shot:
+                            self.look(other)
+                    self._confirm()
+                    break
+        fresh = (
+            shot for shot in card.by_promise() if not shot.looked and not tally.settled and not tally.crowded
+        )
+        for shot in islice(fresh, MOST_LOOKS if self._eye.size else WIDE_LOOKS):
+            if self.look(shot).read:
+                self._confirm()
+        if not tally.settled:
+            self._look_closer()
+
+    def _confirm(self) -> None:
+        if self._best in self.card.shots:
+            for shot in self.card.beside(self._best):
+                if not shot.looked and not self.tally.settled:
+                    self.look(shot)
+
+    def _look_closer(self) -> None:
+        """With no second frame to agree, an index must read alike under small shifts and turns."""
+        shots = {shot.time: shot for shot in (*self.card.shots, self.picture)}
+        promising = [one for one in self.tally.doubtful if one.judgement.strength >= HINT]
+        for one in (self.tally.read if len(self.tally.read) == 1 else []) + promising[:2]:
+            if one.time in shots:
+                grey = self._eye.upright(shots[one.time].image)
+                self.tally.replace(one, self._eye.examine(grey, one.index, one.time, _ALL_VIEWS))
+
+    def verdict(self, course: Course) -> Verdict:
+        verdict, best = self.tally.verdict(), self.tally.best
+        if course.parted or (verdict.status is Status.READ and course.slid and best and self._seamed(best)):
+            return unsure(TWO_CARDS)
+        return verdict
+
+    def _seamed(self, best: Sighting) -> bool:
+        """Whether a second card's edge moves along with this one. A scratch on the window stays put."""
+        for shot in self.card.spread():
+            here = seams(self._eye.upright(shot.image), best.index)
+            for other in self.card.beside(shot) if here else ():
+                there = seams(self._eye.upright(other.image), best.index)
+                if there and any(all(abs(x - y) > 0.1 for y in there) for x in here):
+                    return True
+        return False
+
+
+def _changed_part(shot: Shot) -> Rectangle | None:
+    """The part of the frame to search: a card that lies in the backdrop is not being dealt."""
+    if shot.scene is None or not shot.cover or shot.extent > 0.45 * CELLS:
+        return None
+    height, width = shot.image.shape[:2]
+    x, y, wide, high = shot.box
+    left, top = max(0, x - 3) * width // GRID[0], max(0, y - 3) * height // GRID[1]
+    right, bottom = (
+        min(GRID[0], x + wide + 3) * width // GRID[0],
+        min(GRID[1], y + high + 3) * height // GRID[1],
+    )
+    return left, top, right - left, bottom - top

@@ -1,0 +1,118 @@
+"""The frames of one card's pass, kept within a fixed amount of memory."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import cv2
+
+from smartshoe_vision.backdrop import CELLS, NOISE, Scene, share_changed
+from smartshoe_vision.readings import Image
+
+MOST_SHOTS, FEWEST_SHOTS, MOST_BYTES = 48, 10, 30_000_000
+SLIDE_STEP = 0.11  # seconds between frames, beyond which a slide cannot be followed
+_WELL_IN = 0.62  # of the pass's greatest extent
+_REFRESH = 0.5  # seconds; a resting card is kept again, as focus may have settled
+
+
+@dataclass(slots=True, eq=False)
+class Shot:
+    """One frame of a pass."""
+
+    image: Image
+    time: float
+    thumb: Image
+    mask: Image  # the cells that the card covers
+    cover: int
+    scene: Scene | None  # what it covers; None if the empty view has not been seen yet
+    box: tuple[int, int, int, int] = field(init=False)  # around the mask
+    novelty: float = 0.0  # how far it differs from the shot before
+    still: bool = False  # the card had not moved since the shot before
+    looked: bool = False
+
+    def __post_init__(self) -> None:
+        x, y, width, height = cv2.boundingRect(self.mask)
+        self.box = x, y, width, height
+
+    @property
+    def extent(self) -> int:
+        """Cells in its box. Unlike `cover`, this counts dark print over a dark backdrop."""
+        return self.box[2] * self.box[3]
+
+    @property
+    def edges(self) -> int:
+        return self.scene.new_edges(self.thumb, self.mask) if self.scene else self.cover
+
+
+class Pass:
+    def __init__(self, time: float) -> None:
+        self.started = self.ended = self.moved = time
+        self.shots: list[Shot] = []
+        self.peak = 0  # the most cells covered
+        self.contrast = 0.0  # how far the card stands out from the backdrop
+        self.step = 0.0  # the shortest time between two frames
+        self.lapsed = False  # frames were lost while it moved
+        self.sensed = False  # the beam saw it
+        self._energy = 0.0
+
+    def add(self, shot: Shot, energy: float) -> None:
+        """Keep a frame unless it repeats the last. `energy` is the sum of its differences from the backdrop."""
+        gap, self.ended = shot.time - self.ended, shot.time
+        self.peak = max(self.peak, shot.cover)
+        if energy > self._energy:
+            self._energy, self.contrast = energy, energy / max(shot.cover, 1)
+        if self.shots:
+            last = self.shots[-1]
+            self.step = min(self.step or gap, gap)
+            shot.still = cv2.norm(shot.thumb, last.thumb, cv2.NORM_INF) <= 2.5 * NOISE
+            if shot.still and last.still and shot.time - last.time < _REFRESH:
+                return
+            shot.novelty = cv2.norm(shot.thumb, last.thumb, cv2.NORM_L1)
+            if not shot.still:
+                self.moved = shot.time
+                if gap > max(0.15, 5 * self.step) and share_changed(shot.thumb, last.thumb) > 0.1:
+                    self.lapsed = True
+        shot.image = shot.image.copy()  # a camera may write its next frame over this one
+        self.shots.append(shot)
+        if len(self.shots) > min(MOST_SHOTS, max(FEWEST_SHOTS, MOST_BYTES // shot.image.nbytes)):
+            self._thin()
+
+    def _thin(self) -> None:
+        """Drop the shot that its neighbours make least missed."""
+        losses = [one.novelty + following.novelty for one, following in pairwise(self.shots[1:])]
+        place = 1 + losses.index(min(losses))
+        dropped = self.shots.pop(place)
+        self.shots[place].novelty += dropped.novelty
+
+    def well_in(self) -> tuple[int, int]:
+        """The first and last shots in which most of the card, or of the window, is in view."""
+        most = max(shot.extent for shot in self.shots)
+        places = [place for place, shot in enumerate(self.shots) if shot.extent >= _WELL_IN * most]
+        return places[0], places[-1]
+
+    def spread(self) -> list[Shot]:
+        """A few shots that between them show every part of the card."""
+        first, last = self.well_in()
+        # The shots that it took to come in or to leave say how many it takes to cross the window.
+        stride = max(2.0, 1.3 * max(first, len(self.shots) - 1 - last))
+        between = min(3, max(1, round((last - first) / stride - 0.5)))
+        places = {first + round((last - first) * part / (between + 1)) for part in range(between + 2)}
+        return [self.shots[place] for place in sorted(places)]
+
+    def beside(self, shot: Shot) -> Iterator[Shot]:
+        """The shots nearest to one, where its index is likeliest to show again."""
+        place = self.shots.index(shot)
+        outward = -1 if 2 * place < len(self.shots) else 1
+        for offset in (outward, -outward, 2 * outward, -2 * outward):
+            if 0 <= place + offset < len(self.shots):
+                yield self.shots[place + offset]
+
+    def by_promise(self) -> list[Shot]:
+        """Every shot that could hold an index: at rest first, and then evenly through the pass."""
+        enough = [shot for shot in self.shots if shot.cover >= min(0.15 * self.peak, 0.05 * CELLS)]
+        # Reversing the bits of each place visits the halves, then the quarters, and so on.
+        order = sorted(range(len(enough)), key=lambda place: f"{place + 1:08b}"[::-1])
+        return sorted((enough[place] for place in order), key=lambda shot: not shot.still)
+
+    def fullest(self) -> Shot:
+        return max(self.shots, key=lambda shot: shot.cover)

@@ -1,0 +1,139 @@
+"""What a card looks like apart from its index: its paper, its outline, and a second card's edge on it."""
+
+import math
+
+import cv2
+import numpy as np
+
+from smartshoe_vision.backdrop import CELLS, GRID, above, brightest, relief
+from smartshoe_vision.deck import Colour
+from smartshoe_vision.index import Index
+from smartshoe_vision.passes import Shot
+from smartshoe_vision.readings import Image
+
+_SEAM_SIZE = 30.0  # pixels from rank to suit, at which edges are sought
+
+
+def paper_colour(frame: Image, index: Index) -> Colour:
+    """The colour of the paper around an index."""
+    reach = max(2, round(0.6 * index.size))
+    x = min(max(round(index.x), 0), frame.shape[1] - 1)
+    y = min(max(round(index.y), 0), frame.shape[0] - 1)
+    step = max(1, reach // 6)
+    patch = frame[max(0, y - reach) : y + reach : step, max(0, x - reach) : x + reach : step]
+    pixels = patch.reshape(patch.shape[0] * patch.shape[1], -1)
+    chosen = pixels[np.argsort(pixels.sum(axis=1))[len(pixels) * 2 // 3]].tolist()
+    blue, green, red = chosen * (3 // len(chosen))
+    return blue, green, red
+
+
+def paper_cells(thumb: Image, paper: Colour) -> Image:
+    low, high = np.array(paper) * 0.7 - 8, np.array(paper) * 1.3 + 8
+    return cv2.inRange(thumb, low, high)
+
+
+def blank_colour(shot: Shot) -> Colour | None:
+    """The colour of what covers the backdrop, if nothing is printed on it."""
+    inside = cv2.erode(shot.mask, np.ones((5, 5), np.uint8))
+    cells = cv2.countNonZero(inside)
+    if (
+        cells < 0.03 * CELLS
+        or cv2.countNonZero(cv2.min(above(relief(shot.thumb), 25), inside)) > 0.03 * cells
+    ):
+        return None
+    blue, green, red, _ = cv2.mean(shot.thumb, inside)
+    return blue, green, red
+
+
+def card_shaped(shot: Shot) -> bool:
+    """Whether the change, or its brighter part (a card in a hand), is a solid rectangle."""
+    level = brightest(shot.thumb)
+    covered = level[shot.mask > 0]
+    if len(covered) < 0.025 * CELLS:
+        return False
+    bright = cv2.min(shot.mask, above(level, 0.85 * float(np.percentile(covered, 90))))
+    return _rectangular(shot.mask, shot.image.shape) or _rectangular(bright, shot.image.shape)
+
+
+def _rectangular(mask: Image, shape: tuple[int, ...]) -> bool:
+    outlines = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    if not outlines:
+        return False
+    outline = max(outlines, key=cv2.contourArea)
+    if cv2.contourArea(outline) < 0.02 * CELLS:
+        return False
+    points = (outline.reshape(-1, 2) * (shape[1] / GRID[0], shape[0] / GRID[1])).astype(np.float32)
+    narrow, long = sorted(cv2.minAreaRect(points)[1])
+    hull = cv2.contourArea(cv2.convexHull(points))
+    return bool(
+        long < 2.5 * narrow and hull >= 0.88 * narrow * long and cv2.contourArea(points) >= 0.8 * hull
+    )
+
+
+def seams(grey: Image, index: Index) -> list[float]:
+    """Where a straight edge runs down the paper from the card's top edge, as a second card's does.
+
+    A court card's frame is as straight, but stops short of the margin. `index` may be from another frame
+    of the pass: only its size, its direction and its distance from the card's top edge matter.
+    """
+    view, top = _upright(grey, index)
+    closed = cv2.morphologyEx(view, cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8))
+    paper = above(closed, 0.45 * cv2.minMaxLoc(closed)[1])
+    inner = cv2.erode(paper, np.ones((3, 9), np.uint8))
+    slope = cv2.morphologyEx(cv2.blur(view, (1, 3)), cv2.MORPH_GRADIENT, np.ones((1, 3), np.uint8))
+    edge = cv2.min(cv2.compare(slope, cv2.convertScaleAbs(closed, alpha=0.05, beta=3), cv2.CMP_GT), inner)
+    # The margin above the rank is blank on any card, so there must be an edge in it to begin with.
+    margin = slice(0, max(0, top - round(0.1 * _SEAM_SIZE)))
+    starts = np.count_nonzero(edge[margin], axis=0) >= 2
+    if not starts.any():
+        return []
+    reach = round(0.35 * _SEAM_SIZE)  # a rounded corner curves away from its side by this much
+    wide = cv2.dilate(edge, np.ones((1, 3), np.uint8))[top:]
+    rows = len(wide)
+    if rows < _SEAM_SIZE:
+        return []
+    found: list[float] = []
+    for lean in (0.0, -0.03, 0.03, -0.06, 0.06):
+        shear = np.array([[1, -lean, 0], [0, 1, 0]], np.float32)
+        lines = cv2.warpAffine(wide, shear, wide.shape[::-1], flags=cv2.INTER_NEAREST)
+        ground = cv2.warpAffine(inner[top:], shear, wide.shape[::-1], flags=cv2.INTER_NEAREST)
+        length, room = np.count_nonzero(lines, axis=0), np.count_nonzero(ground, axis=0)
+        for column in np.nonzero((length >= 0.85 * room) & (length >= 1.7 * _SEAM_SIZE))[0].tolist():
+            near = slice(max(0, column - reach), column + reach)
+            if _reaches_top(edge[:top, near], inner[:top, near]) and all(
+                abs(column - x) > reach for x in found
+            ):
+                found.append(column)
+    return [column / _SEAM_SIZE for column in found]
+
+
+def _reaches_top(edge: Image, paper: Image) -> bool:
+    """Whether an edge shows in the first rows of paper, and in most rows from there down."""
+    rows = np.nonzero(np.count_nonzero(paper, axis=1) > paper.shape[1] // 2)[0]
+    if len(rows) < 5:
+        return False
+    marked = edge[rows].any(axis=1)
+    return bool(marked[:3].any() and marked.mean() >= 0.7)
+
+
+def _upright(grey: Image, index: Index) -> tuple[Image, int]:
+    """The frame turned and scaled so that the index stands upright, and the row of the rank's top."""
+    while index.size >= 1.6 * _SEAM_SIZE:
+        grey = cv2.resize(grey, (grey.shape[1] // 2, grey.shape[0] // 2))
+        index = Index(index.x / 2, index.y / 2, index.dx / 2, index.dy / 2)
+    height, width = grey.shape
+    scale = _SEAM_SIZE / index.size
+    down = np.array([index.dx, index.dy]) / index.size
+    # The card travels along a side of the frame, so a lean of the index is the rolling shutter's shear.
+    right = (
+        np.array([math.copysign(1, down[1]), 0])
+        if abs(down[1]) > 0.7
+        else np.array([0, -math.copysign(1, down[0])])
+    )
+    to_view = np.linalg.inv(np.column_stack([right, down])) * scale
+    corners = np.array([[0, 0], [width, 0], [0, height], [width, height]]) @ to_view.T
+    origin = corners.min(axis=0)
+    size = np.ceil(corners.max(axis=0) - origin).astype(int).tolist()
+    view = cv2.warpAffine(grey, np.column_stack([to_view, -origin]), size)
+    top = (to_view @ (index.x, index.y) - origin)[1] - 0.95 * _SEAM_SIZE
+    return view, max(0, round(top))

@@ -1,0 +1,124 @@
+"""One look at one frame: the indices in it, each judged by the networks and the learned deck."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import cv2
+
+from smartshoe_vision.deck import Deck
+from smartshoe_vision.evidence import Evidence, Judgement, judge, ranks_of
+from smartshoe_vision.index import Index, rectify, to_grey
+from smartshoe_vision.network import Network, sizes_between
+from smartshoe_vision.readings import Image
+
+Rectangle = tuple[int, int, int, int]  # x, y, width, height
+HINT = 0.5  # strength at which an unread index still counts against another
+_MOST_EXAMINED = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """An index seen in one frame."""
+
+    time: float
+    index: Index  # in the frame as read, after any mirror is undone
+    evidence: Evidence
+    judgement: Judgement
+    crop: Image
+    whole: bool  # no part of it is cut off by the frame's edge
+    foreign: bool = False
+
+    @property
+    def card(self) -> str | None:
+        return self.judgement.card
+
+
+@dataclass(frozen=True)
+class Look:
+    sightings: list[Sighting]
+    printed: float  # 0 to 1: how far anything in view looks like a card's print or back
+
+    @property
+    def read(self) -> bool:
+        return any(sighting.card for sighting in self.sightings)
+
+
+class Eye:
+    """Remembers the size at which it last read an index, and looks there first."""
+
+    def __init__(
+        self, language: str | None = None, deck: Deck | None = None, network: Network | None = None
+    ) -> None:
+        ranks_of(language)  # an unknown language is refused now, not at the first card
+        self.language, self.deck = language, deck
+        self.network = network or Network()
+        self.size: float | None = None
+        self.mirror = False
+
+    def upright(self, frame: Image) -> Image:
+        grey = to_grey(frame)
+        return cv2.flip(grey, 1) if self.mirror else grey
+
+    def look(self, frame: Image, time: float, within: Rectangle | None = None, widely: bool = False) -> Look:
+        """Search at the known size; or, `widely`, from the largest size down until an index is read."""
+        grey = self.upright(frame)
+        height, width = grey.shape
+        x, y, wide, high = within or (0, 0, width, height)
+        x = width - x - wide if self.mirror else x
+        sightings: list[Sighting] = []
+        printed = 0.0
+        for size in self._sizes(width, height, widely):
+            if 1.5 * size > max(wide, high):
+                continue
+            survey = self.network.survey(grey[y : y + high, x : x + wide], [size])
+            printed = max(printed, survey.printed)
+            for found in survey.indices[:_MOST_EXAMINED]:
+                index = replace(found, x=found.x + x, y=found.y + y)
+                if _room(index, width, height) > -0.25:
+                    sightings.append(self.examine(grey, index, time))
+            read = [sighting.index.size for sighting in sightings if sighting.card]
+            if read and not 0.8 < read[0] / size < 1.4:
+                # Caught at the edge of this size's range, where a second index could be missed.
+                continue
+            if read:
+                break
+        return Look(_apart(sightings), printed)
+
+    def examine(self, grey: Image, index: Index, time: float, views: int = 1) -> Sighting:
+        index, evidence = self.network.examine(grey, index, views)
+        judgement, crop, foreign = judge(evidence, self.language), rectify(grey, index), False
+        whole = _room(index, grey.shape[1], grey.shape[0]) >= 0
+        if self.deck is not None and (judgement.card or whole):
+            opinion = self.deck.review(crop, judgement, self.language)
+            judgement, foreign = opinion.judgement, opinion.foreign
+        return Sighting(time, index, evidence, judgement, crop, whole, foreign)
+
+    def _sizes(self, width: int, height: int, widely: bool) -> Iterator[float]:
+        if self.size is not None:
+            yield self.size
+        if widely or self.size is None:
+            smallest = max(11.0, max(width, height) / 64)
+            for size in reversed(sizes_between(smallest, max(smallest, 0.55 * min(width, height)))):
+                if self.size is None or not 0.9 < size / self.size < 1.1:
+                    yield size
+
+
+def _room(index: Index, width: int, height: int) -> float:
+    """How far the glyphs lie inside the frame, in index sizes. Below zero, they are cut off."""
+    corners = [index.moved(right, down) for right in (-0.3, 0.3) for down in (-0.85, 0.75)]
+    return min(min(at.x, at.y, width - at.x, height - at.y) for at in corners) / index.size
+
+
+def _apart(sightings: list[Sighting]) -> list[Sighting]:
+    """One sighting for each place, but both where two readings of one place disagree."""
+    kept: list[Sighting] = []
+    for one in sorted(
+        sightings, key=lambda one: (one.card is None, "?" in (one.card or ""), -one.judgement.strength)
+    ):
+        if not any(
+            one.index.distance(other.index) < 0.8 * other.index.size
+            and (one.card is None or one.card[0] == (other.card or "?")[0])
+            for other in kept
+        ):
+            kept.append(one)
+    return kept

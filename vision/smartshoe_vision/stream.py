@@ -1,0 +1,321 @@
+"""Frames in, one reading for each card out.
+
+A pass opens when something covers the backdrop or the beam, and closes when both are clear again. That
+needs no network, which sees only a few frames of each pass, at its end. A pass that drags on (a card
+shown to a webcam, a person moving behind it) is also read as it goes, and closes when its paper has gone.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+
+import cv2
+import numpy as np
+
+from smartshoe_vision.backdrop import (
+    CELLS,
+    Backdrop,
+    Change,
+    Scene,
+    brightest,
+    is_plain,
+    share_changed,
+    shrink,
+)
+from smartshoe_vision.calibration import Calibration
+from smartshoe_vision.deck import Deck
+from smartshoe_vision.inquiry import Inquiry
+from smartshoe_vision.network import Network
+from smartshoe_vision.passes import Shot
+from smartshoe_vision.readings import Image, Reading, Status
+from smartshoe_vision.shapes import blank_colour, card_shaped, paper_cells
+from smartshoe_vision.sight import Eye
+from smartshoe_vision.travel import WINDOW_ACROSS, Course, sliding_in, trace
+
+OPENS = 14  # changed cells that open a pass
+STRONG = 45  # grey levels: no drift or flicker of the light changes a cell so much at once
+LONGEST_SIDE = 1280  # pixels; larger frames are halved
+# Seconds.
+_WATCH_AFTER, _WATCH_SLIDE_AFTER, _LOOK_EVERY = 0.4, 3.0, 0.2
+_GONE_AFTER, _SETTLED_AFTER, _BEAM_BOUNCE = 0.25, 2.0, 0.02
+_ALL = np.full((30, 40), 255, np.uint8)
+
+
+def manageable(frame: Image) -> Image:
+    """A frame halved until it is no larger than reading needs."""
+    while max(frame.shape[:2]) > LONGEST_SIDE and min(frame.shape[:2]) >= 2:
+        frame = cv2.resize(frame, (frame.shape[1] // 2, frame.shape[0] // 2))
+    return frame
+
+
+class Stream:
+    """Not for two threads at once."""
+
+    def __init__(
+        self,
+        language: str | None = None,
+        calibration: Calibration | None = None,
+        deck: Deck | None = None,
+        network: Network | None = None,
+    ) -> None:
+        self.calibration = calibration
+        self.eye = Eye(language, deck, network)
+        self.eye.mirror = calibration is not None and calibration.mirror
+        self.blind: str | None = None  # why the lens or light looks lost
+        self.witness: Callable[[Inquiry, Reading], None] | None = None  # is shown each pass as it closes
+        self._window = None if calibration is None else calibration.comes_from is not None
+        self._backdrop: Backdrop | None = None
+        self._open: Inquiry | None = None
+        self._resting: tuple[Inquiry, Scene] | None = None  # an unread thing that may be new scenery
+        self._usual_cover = 0.0
+        self._beam_fell: float | None = None
+        self._tail_until = -math.inf
+
+    @property
+    def in_pass(self) -> bool:
+        """Something is in view."""
+        return self._open is not None
+
+    @property
+    def already_read(self) -> bool:
+        """The card in view has been read, and may be taken away."""
+        return self._open is not None and self._open.tally.settled
+
+    def feed(self, frame: Image, time: float, beam: bool | None = None) -> list[Reading]:
+        """Take the next frame, with its time in seconds and whether the sensor, if any, sees a card."""
+        view = self._trim(frame)
+        thumb = shrink(view)
+        if self._backdrop is None:
+            return self._feed_unbacked(view, thumb, time, bool(beam))
+        if self._open is None and not beam and self._backdrop.unchanged(thumb, time):
+            return []
+        change = self._backdrop.compare(thumb)
+        shot = Shot(view, time, thumb, change.mask, change.cover, change.scene)
+        readings = self._follow_beam(shot, bool(beam))
+        if self._open is None:
+            if not beam and not self._opens(shot, change):
+                return readings + self._idle(shot, change)
+            self._open = Inquiry(self.eye, time, bool(self._window))
+        elif not beam and self._cleared(self._open, shot, change):
+            return self._close(shot) + self._idle(shot, change, settle=True)
+        inquiry = self._open
+        inquiry.card.sensed |= bool(beam)
+        inquiry.card.add(shot, cv2.sumElems(change.excess)[0])
+        return readings + ([] if beam else self._watch(inquiry, shot))
+
+    def finish(self) -> list[Reading]:
+        """The frames have ended, for now or for good: give the verdict on a card still in view."""
+        if self._open is None and self._resting and self._resting[0].tally.printed >= 0.5:
+            self._open = self._resting[0]
+        self._resting = None
+        return self._close(None) if self._open else []
+
+    def read(self, frames: Iterable[tuple[Image, float]]) -> Iterator[Reading]:
+        """Every reading of a run of frames, each with its time."""
+        for frame, time in frames:
+            yield from self.feed(frame, time)
+        yield from self.finish()
+
+    def _trim(self, frame: Image) -> Image:
+        if self.calibration is None:
+            return manageable(frame)
+        if self._open is None:
+            self.blind = self.calibration.fault(frame)
+        view, size = self.calibration.trim(frame)
+        if self._window or self.eye.size is None:
+            self.eye.size = size
+        return view
+
+    def _feed_unbacked(self, view: Image, thumb: Image, time: float, beam: bool) -> list[Reading]:
+        """Until the empty view has been seen, only the networks can say whether a card is there."""
+        first = self._open is None
+        inquiry = self._open = self._open or Inquiry(self.eye, time, bool(self._window))
+        mask = _ALL if inquiry.paper is None else paper_cells(thumb, inquiry.paper)
+        shot = Shot(view, time, thumb, mask, cv2.countNonZero(mask), None)
+        inquiry.card.sensed |= beam
+        if first and not is_plain(thumb):
+            inquiry.note_paper(shot, inquiry.look(shot, widely=True))
+        if not inquiry.tally.read and not beam:
+            readings = [] if first else self._close(shot)
+            self._open, self._backdrop = None, Backdrop(thumb)
+            return readings
+        inquiry.card.add(shot, 0)
+        return [] if beam or first else self._watch(inquiry, shot)
+
+    def _opens(self, shot: Shot, change: Change) -> bool:
+        return change.cover >= OPENS and (change.stronger_than(STRONG) >= OPENS or shot.edges >= OPENS)
+
+    def _cleared(self, inquiry: Inquiry, shot: Shot, change: Change) -> bool:
+        """The backdrop is back, though perhaps in another light."""
+        card = inquiry.card
+        few = max(OPENS - 4, 0.02 * card.peak)
+        if change.cover < few:
+            return True
+        if change.stronger_than(0.5 * card.contrast) < few:
+            return shot.edges < max(few, 0.15 * card.fullest().edges)
+        return self._backdrop is not None and not self._backdrop.proven and _barer(shot, change.scene)
+
+    def _idle(self, shot: Shot, change: Change, settle: bool = False) -> list[Reading]:
+        assert self._backdrop is not None
+        readings = []
+        if self._resting is not None and change.scene is self._resting[1]:
+            # The old view is back, so what lay on it was a card after all.
+            self._open, self._resting = self._resting[0], None
+            readings = self._close(shot)
+        if change.cover >= OPENS:
+            self._backdrop.adopt(shot.thumb, change.scene if settle else self._backdrop.former)
+        else:
+            self._backdrop.follow(shot.thumb, change, shot.time)
+        return readings
+
+    def _follow_beam(self, shot: Shot, beam: bool) -> list[Reading]:
+        """A second break of the beam is a second card, unless the camera sees one card wavering there."""
+        inquiry, fell = self._open, self._beam_fell
+        if inquiry is None or not inquiry.card.sensed or beam:
+            self._beam_fell = None
+        elif fell is None:
+            self._beam_fell = shot.time
+        if inquiry is None or not beam or fell is None or sliding_in(inquiry.card):
+            return []
+        before = next((one for one in reversed(inquiry.card.shots) if one.time < fell), shot)
+        if shot.time - fell < _BEAM_BOUNCE and share_changed(shot.thumb, before.thumb) < 0.02:
+            return []
+        inquiry.card.shots = [one for one in inquiry.card.shots if one.time < fell] or inquiry.card.shots
+        return self._close(shot)
+
+    def _watch(self, inquiry: Inquiry, shot: Shot) -> list[Reading]:
+        """Read a long pass as it goes, and close it if the card has left a backdrop that has changed."""
+        card, time = inquiry.card, shot.time
+        age = time - card.started
+        if shot.scene is not None and age < _WATCH_SLIDE_AFTER:
+            early = age < _WATCH_AFTER and inquiry.paper is None
+            if early or self._window or (self._window is None and sliding_in(card)):
+                return []
+        latest = card.shots[-1]
+        fresh = not latest.looked and (not inquiry.tally.settled or not latest.still)
+        if fresh and time - inquiry.looked >= _LOOK_EVERY + 0.5 * (time - card.moved):
+            inquiry.looked = time
+            look = inquiry.look(latest, widely=inquiry.paper is None)
+            inquiry.note_paper(latest, look)
+            if inquiry.paper is None:
+                like = self._card_like(latest, look.printed)
+                inquiry.card_like |= like
+                inquiry.absent = None if like else inquiry.absent or time
+        if inquiry.paper is not None:
+            return self._leave(shot) if self._paper_gone(inquiry, shot) else []
+        if card.sensed or sliding_in(card):
+            return []
+        if inquiry.absent is not None and time - inquiry.absent >= _GONE_AFTER:
+            return self._leave(shot)
+        if time - card.moved >= _SETTLED_AFTER and shot.scene is not None and self._backdrop is not None:
+            self._open, self._resting = None, self._resting or (inquiry, shot.scene)
+            self._backdrop.adopt(shot.thumb, self._resting[1])
+        return []
+
+    def _paper_gone(self, inquiry: Inquiry, shot: Shot) -> bool:
+        left, peak, best = inquiry.paper_left(shot), inquiry.paper_peak, inquiry.tally.best
+        assert inquiry.indexed is not None and best is not None
+        sliver = left >= max(OPENS - 4, 0.5 * shot.cover)  # the last of a card on its way out
+        gone = left < 0.2 * peak and not sliver
+        if shot.scene is None and min(shot.image.shape[:2]) > WINDOW_ACROSS * best.index.size:
+            # A white wall may pass for paper, so here the index itself has to keep showing.
+            gone |= (
+                share_changed(shot.thumb, inquiry.indexed.thumb) > 0.05
+                and inquiry.looked > inquiry.indexed.time
+            )
+        if not gone:
+            inquiry.absent = None
+            return False
+        inquiry.absent = shot.time if inquiry.absent is None else inquiry.absent
+        if left > 0.03 * peak and shot.time - inquiry.absent + inquiry.card.step < _GONE_AFTER:
+            return False
+        look = inquiry.look(shot, widely=True) if not shot.looked else None
+        if look is not None and look.read:  # the light has changed its colour
+            inquiry.note_paper(shot, look)
+            inquiry.absent = None
+        return inquiry.indexed is not shot
+
+    def _leave(self, shot: Shot) -> list[Reading]:
+        """Close the pass, and take this frame for the backdrop from now on."""
+        assert self._open is not None
+        step = self._open.card.step
+        readings = self._close(shot)
+        if self._backdrop is None:
+            self._backdrop = Backdrop(shot.thumb)
+        else:
+            self._backdrop.adopt(shot.thumb, shot.scene)
+        if readings:
+            self._tail_until = shot.time + max(_GONE_AFTER, 1.5 * step)
+        return readings
+
+    def _card_like(self, shot: Shot, printed: float) -> bool:
+        """Whether an unread change could be a card: a joker, a back, a blank or a smear."""
+        if self._window:
+            return shot.cover >= 0.25 * CELLS
+        if shot.cover < max(0.02 * CELLS, 0.25 * self._usual_cover):
+            return False
+        if shot.edges < OPENS:  # either the light, or something blank that hides the whole view
+            assert shot.scene is not None
+            apart = cv2.mean(brightest(cv2.absdiff(shot.thumb, shot.scene.thumb)))[0]
+            return shot.cover >= 0.9 * CELLS and apart >= 1.5 * STRONG and is_plain(shot.thumb)
+        return printed >= 0.5 or shot.cover >= 0.6 * CELLS or card_shaped(shot)
+
+    def _close(self, after: Shot | None) -> list[Reading]:
+        """End the open pass. `after` is the frame that ended it."""
+        inquiry, self._open = self._open, None
+        assert inquiry is not None
+        card, tally = inquiry.card, inquiry.tally
+        fullest = card.fullest()
+        likely = (
+            card.sensed or inquiry.card_like or self._card_like(fullest, 1.0 if fullest.edges >= OPENS else 0)
+        )
+        if likely or fullest.edges >= OPENS:
+            inquiry.gather(thorough=likely)
+        best = tally.best if tally.read else None
+        usual = self.calibration.comes_from if self.calibration else None
+        course = trace(card, best.index.size if best else None, self._window, usual)
+        if not (tally.read or card.sensed or self._was_card(inquiry, course, after)):
+            return []
+        if self._resting and (tally.read or (after and after.scene is self._resting[1])):
+            self._resting = None
+        if best and self._backdrop and fullest.scene:
+            self._backdrop.proven = True
+            self._usual_cover = min(card.peak, 1.2 * (self._usual_cover or card.peak))
+            if after and after.scene is self._backdrop.scene:
+                self._backdrop.former = None
+        verdict, deck = inquiry.verdict(course), self.eye.deck
+        colour = blank_colour(fullest) if deck and deck.cut_card and not tally.hinted else None
+        picture = inquiry.picture.image
+        reading = Reading(
+            verdict,
+            card.started,
+            card.ended,
+            cv2.flip(picture, 1) if self.eye.mirror else picture,
+            course.travel,
+            course.came,
+            course.left,
+            cut_card=deck is not None and colour is not None and deck.is_cut_card(colour),
+            foreign=verdict.status is Status.READ and tally.foreign,
+        )
+        if self.witness:
+            self.witness(inquiry, reading)
+        return [reading]
+
+    def _was_card(self, inquiry: Inquiry, course: Course, after: Shot | None) -> bool:
+        card, tally = inquiry.card, inquiry.tally
+        if tally.hinted:
+            return True
+        if card.started <= self._tail_until and tally.printed < 0.5:
+            return False  # the hand that took the last card away
+        if course.slid and course.came and course.left and course.came != course.left:
+            return True
+        if after is None and all(shot.edges < OPENS for shot in card.shots):
+            return False
+        return inquiry.card_like or any(self._card_like(shot, tally.printed) for shot in card.spread())
+
+
+def _barer(shot: Shot, scene: Scene) -> bool:
+    """Whether the first frame, taken for the backdrop, must have held part of a card that has now gone."""
+    level, before = cv2.mean(brightest(shot.thumb))[0], float(brightest(scene.thumb).max())
+    if level > 0.45 * before and shot.cover > 0.5 * CELLS:
+        return False
+    return is_plain(shot.thumb) and (level < 0.22 * before or not is_plain(scene.thumb))
