@@ -31,6 +31,7 @@ module exploded() {
     color("silver") translate([62, 0, 0]) render() rest();
     label("Pane", [centre.x, -30, lift + 12], [-20, 20]);
     label("Deck: the shoe's nose stands here", [-25, 0, lift], [30, 34]);
+    label("The lit mark is under here", [centre.x + mark_x, centre.y, lift], [-50, -14]);
     label("Guide", [55, -52, lift + 3], [-20, 6]);
     label("Mirror", [centre.x + 21, -38, -11], [-38, 26]);
     label("Light, one of two", [centre.x + strip_at.x + 2, -22, -strip_at.y + 3], [-52, 22]);
@@ -55,9 +56,7 @@ module section() {
     cut("royalblue") bought_sensor();
     cut("lightpink", -1) sight();
     cut("crimson") box([0, -card_length / 2, 0.3], [63, card_length / 2, 0.7]);
-    cut("gold", 1) at_window() translate([0, mark_y, -deck]) cube([mark.x, mark.y, 0.8], center = true);
     note("Window, under the index", centre.y - 6, 8, [centre.y - 6, -1]);
-    note("Lit mark", centre.y + mark_y + 4, 8, [centre.y + mark_y, -deck]);
     note("Card, face down", 14, 8, [14, 0.7]);
     note("Card sensor", sensor_at.y + 2, 8, [sensor_at.y, -4]);
     note("Mirror", centre.y - 5, -height - 3, [centre.y, -axis_depth - 1]);

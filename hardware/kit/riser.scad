@@ -25,7 +25,7 @@ axis_depth = 20;
 // Width, length up the slope, thickness. A first-surface mirror: an ordinary one shows every index twice.
 mirror_glass = [50, 35, 2];
 pane = [50, 50, 1];
-mark = [12, 4];
+mark = [4, 12];
 // Length and width of each of the two LED strips.
 strip = [40, 8];
 // Each strip's distance from the window's centre, and its depth.
@@ -70,17 +70,17 @@ hood = 10;                              // pupil to the bracket's aperture
 bracket = [36, 2];                      // width, thickness
 bracket_y = pupil_y - hood;
 sensor_at = [centre.x, lane - 9];
-mark_y = window.y / 2 + 0.5 + mark.y / 2;
+mark_x = window.x / 2 + 4 + mark.x / 2; // clear of the margin that calibration leaves round the window
 
-// Slopes of the outermost rays: along the travel, to the window's outer edge, and to the mark's far edge.
+// Slopes of the outermost rays: along the travel, across it, and to the mark's far edge.
 slope_x = window.x / 2 / throw;
-slope_out = window.y / 2 / throw;
-slope_in = (mark_y + mark.y / 2) / (throw - deck);
+slope_y = window.y / 2 / throw;
+slope_mark = (mark_x + mark.x / 2) / (throw - deck);
 // Where those rays meet the mirror, up its slope from the axis.
-mirror_high = sqrt(2) * leg * slope_out / (1 - slope_out);
-mirror_low = -sqrt(2) * leg * slope_in / (1 + slope_in);
+mirror_high = sqrt(2) * leg * slope_y / (1 - slope_y);
+mirror_low = -sqrt(2) * leg * slope_y / (1 + slope_y);
 mirror_foot = (mirror_high + mirror_low - mirror_glass.y) / 2;
-mirror_width = 2 * slope_x * (leg + mirror_high / sqrt(2));
+mirror_width = 2 * max(slope_x * leg / (1 - slope_y), slope_mark * leg / (1 - mark.y / 2 / (throw - deck)));
 // Deep enough for the mirror, and for the ribbon to bend under the camera.
 depth = ceil(axis_depth + max((mirror_glass.z - mirror_foot) / sqrt(2) + 1, camera_edges[0] + 4));
 height = depth + wall;
@@ -89,7 +89,7 @@ glare = slope_x * (throw + strip_at.y);
 screws = [for (x = [-seat + 6, front - 6], y = [-half + 6, half - 6]) [x, y]];
 
 assert(throw >= 55, "The lens cannot focus nearer than about 50 mm: raise throw.");
-assert(slope_x < view_slope && slope_in < view_slope * 9 / 16, "The window does not fit the view: raise throw.");
+assert(slope_mark < view_slope && slope_y < view_slope * 9 / 16, "The window does not fit the view: raise throw.");
 assert(mirror_glass.x >= mirror_width && mirror_glass.y >= mirror_high - mirror_low,
        str("The mirror must be at least ", ceil(mirror_width), " x ", ceil(mirror_high - mirror_low), " mm."));
 assert(axis_depth - (mirror_foot + mirror_glass.y) / sqrt(2) > deck, "The mirror meets the deck: raise axis_depth.");
@@ -98,7 +98,7 @@ assert(strip_at.x - strip.y / 2 > glare, "The lights would glare in the window: 
 assert(pane.x >= window.x + 4 && pane.y >= window.y + 4, "The pane needs 2 mm of ledge round the window.");
 
 function tenths(x) = round(x * 10) / 10;
-echo(height = height, pixels_per_mm = tenths(1536 / (2 * view_slope * throw)), dioptres = tenths(1000 / throw),
+echo(height = height, pixels_per_mm = tenths(768 / (2 * view_slope * throw)), dioptres = tenths(1000 / throw),
      least_mirror = [tenths(mirror_width), tenths(mirror_high - mirror_low)], glare_within = tenths(glare));
 
 module box(from, to) translate(from) cube(to - from);
@@ -170,7 +170,7 @@ module deck() difference() {
     at_window() {
         // Flared below, so that the edge throws no shadow.
         hull() { plate(window, -pane.z); plate(window + [2 * (deck - pane.z), 0], -deck - e); }
-        translate([0, mark_y, -deck]) cube([mark.x, mark.y, 0.6], center = true);
+        translate([mark_x, 0, -deck]) cube([mark.x, mark.y, 0.6], center = true);
     }
     box([centre.x - pane.x / 2 - fit, -lane - fit, -pane.z], [centre.x + pane.x / 2 + fit, pane.y - lane + fit, e]);
     translate(sensor_at) {
@@ -193,7 +193,7 @@ module bracket() at_pupil() difference() {
     translate([0, pupil_height - 7, 0]) at_camera_holes() cylinder(d = 1.7, h = 8);
     reach = hood + bracket.y;
     // A millimetre over, for the width of the pupil.
-    box([-slope_x * reach - 1, -reach - 1, -slope_in * reach - 1], [slope_x * reach + 1, 0, slope_out * reach + 1]);
+    box([-slope_x * reach - 1, -reach - 1, -slope_y * reach - 1], [slope_mark * reach + 1, 0, slope_y * reach + 1]);
 }
 
 module ramp() difference() {
@@ -225,8 +225,8 @@ module bought_sensor() translate([sensor_at.x, sensor_at.y, -1.5]) {
 }
 
 // The rays from a rectangle at the window, `z` below the card, by way of the mirror to the pupil.
-module rays(x, from, to, z) {
-    corners = [for (cx = [-x, x], cy = [from, to]) [cx, cy]];
+module rays(x, size, z) {
+    corners = [for (i = [-1, 1], j = [-1, 1]) [x + i * size.x / 2, j * size.y / 2]];
     // A ray of slope s meets the mirror this far from the pupil.
     hits = [for (c = corners) let (s = c / (throw - z), run = leg / (1 + s.y))
         [s.x * run, s.y * run, -axis_depth - s.y * run + 0.1]];
@@ -236,8 +236,8 @@ module rays(x, from, to, z) {
     }
 }
 module sight() {
-    rays(window.x / 2 - 0.1, -window.y / 2 + 0.1, window.y / 2 - 0.1, 0);
-    rays(mark.x / 2, mark_y - mark.y / 2, mark_y + mark.y / 2, deck);
+    rays(0, window - [0.2, 0.2], 0);
+    rays(mark_x, mark, deck);
 }
 
 module fittings() {
