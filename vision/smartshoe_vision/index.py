@@ -14,6 +14,7 @@ Floats = NDArray[np.float32]
 CROP_WIDTH, CROP_HEIGHT = 32, 56
 CROP_SIZE = 22.0  # from rank to suit, in a crop's pixels
 CROP_CENTRE = (15.5, 28.5)
+CORRECTION_UNIT = 0.1  # of the first reader's outputs that recentre a crop
 FINDER_SIZE = 16.0  # from rank to suit, at the scale that the finder knows best
 FINDER_STRIDE = 8
 

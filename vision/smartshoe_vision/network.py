@@ -11,6 +11,7 @@ import numpy as np
 from smartshoe_vision.errors import VisionError
 from smartshoe_vision.evidence import GLYPHS, SUITS, Evidence, pool
 from smartshoe_vision.index import (
+    CORRECTION_UNIT,
     FINDER_SIZE,
     FINDER_STRIDE,
     Floats,
@@ -89,7 +90,7 @@ class Network:
                     rank_likeness=second[: len(GLYPHS)],
                     suit_likeness=second[len(GLYPHS) :],
                     embedding=embedding / (np.linalg.norm(embedding) + 1e-9),
-                    correction=first[classes : classes + 4],
+                    correction=first[classes : classes + 4] * CORRECTION_UNIT,
                 )
             )
         return evidence
@@ -98,7 +99,8 @@ class Network:
         """The index placed more exactly than the finder can."""
         classes = len(GLYPHS) + len(SUITS) + 2
         self._reader.setInput(standardise(rectify(grey, index)[None])[None])
-        return index.moved(*self._reader.forward().ravel()[classes : classes + 4].tolist())
+        correction = self._reader.forward().ravel()[classes : classes + 4] * CORRECTION_UNIT
+        return index.moved(*correction.tolist())
 
     def examine(self, grey: Image, index: Index, views: int = 1) -> tuple[Index, Evidence]:
         """Centre an index, and read it in 1 to 5 slightly different crops."""
