@@ -1,12 +1,12 @@
 """The frames of one card's pass, kept within a fixed amount of memory."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 import cv2
 
-from smartshoe_vision.backdrop import CELLS, NOISE, Scene, share_changed
+from smartshoe_vision.backdrop import CELLS, GRID, NOISE, Scene, above, share_changed
 from smartshoe_vision.readings import Image
 
 MOST_SHOTS, FEWEST_SHOTS, MOST_BYTES = 48, 10, 30_000_000
@@ -25,14 +25,10 @@ class Shot:
     mask: Image  # the cells that the card covers
     cover: int
     scene: Scene | None  # what it covers; None if the empty view has not been seen yet
-    box: tuple[int, int, int, int] = field(init=False)  # around the mask
+    box: tuple[int, int, int, int] = (0, 0, *GRID)  # around the mask, once the shot is kept
     novelty: float = 0.0  # how far it differs from the shot before
     still: bool = False  # the card had not moved since the shot before
     looked: bool = False
-
-    def __post_init__(self) -> None:
-        x, y, width, height = cv2.boundingRect(self.mask)
-        self.box = x, y, width, height
 
     @property
     def extent(self) -> int:
@@ -55,12 +51,16 @@ class Pass:
         self.sensed = False  # the beam saw it
         self._energy = 0.0
 
-    def add(self, shot: Shot, energy: float) -> None:
-        """Keep a frame unless it repeats the last. `energy` is the sum of its differences from the backdrop."""
+    def add(self, shot: Shot, excess: Image | None = None) -> None:
+        """Keep a frame unless it repeats the last. `excess` is how far each cell is from the backdrop."""
         gap, self.ended = shot.time - self.ended, shot.time
+        if excess is not None:
+            if (energy := cv2.sumElems(excess)[0]) > self._energy:
+                self._energy, self.contrast = energy, energy / shot.cover
+            # What differs far less than the card does is its shadow, or the camera's answer to it.
+            shot.mask = above(excess, 0.3 * self.contrast)
+            shot.cover = cv2.countNonZero(shot.mask)
         self.peak = max(self.peak, shot.cover)
-        if energy > self._energy:
-            self._energy, self.contrast = energy, energy / max(shot.cover, 1)
         if self.shots:
             last = self.shots[-1]
             self.step = min(self.step or gap, gap)
@@ -72,6 +72,8 @@ class Pass:
                 self.moved = shot.time
                 if gap > max(0.15, 5 * self.step) and share_changed(shot.thumb, last.thumb) > 0.1:
                     self.lapsed = True
+        x, y, width, height = cv2.boundingRect(shot.mask)
+        shot.box = x, y, width, height
         shot.image = shot.image.copy()  # a camera may write its next frame over this one
         self.shots.append(shot)
         if len(self.shots) > min(MOST_SHOTS, max(FEWEST_SHOTS, MOST_BYTES // shot.image.nbytes)):

@@ -12,6 +12,7 @@ from smartshoe_vision.passes import Shot
 from smartshoe_vision.readings import Image
 
 _SEAM_SIZE = 30.0  # pixels from rank to suit, at which edges are sought
+_BORDER = 8  # dark columns on each side, so that the frame's own edge is not taken for a card's
 
 
 def paper_colour(frame: Image, index: Index) -> Colour:
@@ -93,7 +94,7 @@ def seams(grey: Image, index: Index) -> list[float]:
     if rows < _SEAM_SIZE:
         return []
     found: list[float] = []
-    for lean in (0.0, -0.03, 0.03, -0.06, 0.06):
+    for lean in (0.0, -0.03, 0.03, -0.06, 0.06, -0.09, 0.09):
         shear = np.array([[1, -lean, 0], [0, 1, 0]], np.float32)
         lines = cv2.warpAffine(wide, shear, wide.shape[::-1], flags=cv2.INTER_NEAREST)
         ground = cv2.warpAffine(inner[top:], shear, wide.shape[::-1], flags=cv2.INTER_NEAREST)
@@ -130,10 +131,12 @@ def _upright(grey: Image, index: Index) -> tuple[Image, int]:
         if abs(down[1]) > 0.7
         else np.array([0, -math.copysign(1, down[0])])
     )
+    if np.abs(down).max() < 0.95:  # too much for a shear: the camera is turned
+        right = np.array([down[1], -down[0]])
     to_view = np.linalg.inv(np.column_stack([right, down])) * scale
     corners = np.array([[0, 0], [width, 0], [0, height], [width, height]]) @ to_view.T
-    origin = corners.min(axis=0)
-    size = np.ceil(corners.max(axis=0) - origin).astype(int).tolist()
+    origin = corners.min(axis=0) - (_BORDER, 0)
+    size = np.ceil(corners.max(axis=0) + np.array([_BORDER, 0]) - origin).astype(int).tolist()
     view = cv2.warpAffine(grey, np.column_stack([to_view, -origin]), size)
     top = (to_view @ (index.x, index.y) - origin)[1] - 0.95 * _SEAM_SIZE
     return view, max(0, round(top))

@@ -99,7 +99,7 @@ class Stream:
             return self._close(shot) + self._idle(shot, change, settle=True)
         inquiry = self._open
         inquiry.card.sensed |= bool(beam)
-        inquiry.card.add(shot, cv2.sumElems(change.excess)[0])
+        inquiry.card.add(shot, change.excess)
         return readings + ([] if beam else self._watch(inquiry, shot))
 
     def finish(self) -> list[Reading]:
@@ -138,7 +138,7 @@ class Stream:
             readings = [] if first else self._close(shot)
             self._open, self._backdrop = None, Backdrop(thumb)
             return readings
-        inquiry.card.add(shot, 0)
+        inquiry.card.add(shot)
         return [] if beam or first else self._watch(inquiry, shot)
 
     def _opens(self, shot: Shot, change: Change) -> bool:

@@ -1,0 +1,113 @@
+"""Simulated passes through the real stream reader: python benchmarks/passes.py --passes 30000
+
+Each shoe has one unseen deck and one random camera. The reader gets no calibration, sensor or learned deck.
+"""
+
+import argparse
+import secrets
+import sys
+from bisect import bisect_right
+from collections import Counter
+from pathlib import Path
+
+import cv2
+import numpy as np
+import unseen_decks
+
+from smartshoe_vision.deck import CARDS
+from smartshoe_vision.network import Network
+from smartshoe_vision.readings import Image, Reading, Travel
+from smartshoe_vision.scoring import Outcome, score, upper_bound
+from smartshoe_vision.sheet import MOST_TILES, contact_sheet
+from smartshoe_vision.stream import Stream
+from smartshoe_vision.virtual import Optics, VirtualShoe
+
+Tile = tuple[Image | None, str, str]
+
+
+def camera(random: np.random.Generator) -> Optics:
+    blue, green, red = random.uniform(0.45, 1) * random.uniform(0.75, 1, 3)
+    return Optics(
+        scale=random.uniform(5, 8),
+        exposure=random.uniform(0.00025, 0.0005),
+        readout=random.uniform(0.001, 0.005),
+        softness=random.uniform(0.05, 0.22),
+        noise=random.uniform(1, 5),
+        light=(blue, green, red),
+        backdrop=int(random.integers(5, 45)),
+        turns=int(random.integers(4)),
+        mono=random.random() < 0.4,
+        index_first=random.random() < 0.5,
+    )
+
+
+def deal(
+    faces: dict[str, Image], passes: int, random: np.random.Generator, network: Network
+) -> list[tuple[str, list[Reading]]]:
+    """Each card dealt from one shoe, with the readings that began while it passed."""
+    shoe, stream = VirtualShoe(int(random.integers(2**32)), camera(random)), Stream(network=network)
+    dealt: list[tuple[str, list[Reading]]] = []
+    starts, readings = [], []
+    for _ in range(passes):
+        card = dealt[-1][0] if dealt and random.random() < 0.1 else CARDS[random.integers(52)]
+        pause = random.uniform(0.03, 0.6) if random.random() < 0.15 else 0
+        starts.append(shoe.time)
+        dealt.append((card, []))
+        for frame in shoe.slide(faces[card], speed=random.uniform(0.2, 1.5), pause=pause):
+            readings += stream.feed(frame.image, frame.time)
+    for reading in readings + stream.finish():
+        dealt[bisect_right(starts, reading.started) - 1][1].append(reading)
+    return dealt
+
+
+def outcome(card: str, readings: list[Reading]) -> str:
+    if len(readings) != 1:
+        return "doubled" if readings else Outcome.LOST
+    result = score([card], readings[0].verdict)
+    return "stopped" if result is Outcome.RIGHT and readings[0].travel is not Travel.THROUGH else result
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--passes", type=int, default=3000)
+    parser.add_argument("--seed", type=int, default=secrets.randbelow(10**9), help="fresh unless given")
+    parser.add_argument("--shoe", type=int, default=100, help="passes before the camera changes")
+    parser.add_argument(
+        "--decks", nargs="+", default=unseen_decks.NAMES, choices=unseen_decks.NAMES, metavar="NAME"
+    )
+    parser.add_argument("--cache", type=Path, default=Path.home() / ".cache/smartshoe/unseen-decks")
+    parser.add_argument("--sheet", type=Path, help="where to save a contact sheet of the failures")
+    options = parser.parse_args()
+    cv2.setNumThreads(1)
+    unseen_decks.fetch(options.cache)
+    network, counts, tiles = Network(), Counter[str](), list[Tile]()
+    print(f"seed {options.seed}", flush=True)
+    for place, name in enumerate(options.decks):
+        faces, tally = unseen_decks.load(options.cache, name), Counter[str]()
+        random = np.random.default_rng([options.seed, unseen_decks.NAMES.index(name)])
+        share = len(range(place, options.passes, len(options.decks)))
+        for done in range(0, share, options.shoe):
+            for card, readings in deal(faces, min(options.shoe, share - done), random, network):
+                tally[result := outcome(card, readings)] += 1
+                if result != Outcome.RIGHT:
+                    said = " ".join(one.verdict.card or one.verdict.reason for one in readings)
+                    print(f"  {name} {card}: {result}, {said}", file=sys.stderr)
+                    if len(tiles) < MOST_TILES:
+                        tiles.append(
+                            (readings[0].picture if readings else None, f"{card} {result} {said}"[:30], name)
+                        )
+        print(f"{name:<26}" + ", ".join(f"{count} {kind}" for kind, count in tally.most_common()), flush=True)
+        counts += tally
+    faults = sum(counts[kind] for kind in ("wrong", "phantom", "lost", "doubled"))
+    print(f"{counts.total()} passes: " + ", ".join(f"{count} {kind}" for kind, count in counts.most_common()))
+    print(f"read with its suit: {counts['right'] / counts.total():.3%}")
+    print(
+        f"wrong, lost or doubled: {faults}, at most {upper_bound(faults, counts.total()):.4%} (95% confidence)"
+    )
+    if options.sheet and tiles:
+        cv2.imwrite(str(options.sheet), contact_sheet(tiles))
+    sys.exit(1 if faults else 0)
+
+
+if __name__ == "__main__":
+    main()
