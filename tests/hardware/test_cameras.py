@@ -37,12 +37,7 @@ class Started(VirtualDriver):
 
 def watched(driver, **patience):
     quick = {"silence": 0.05, "first_frame": 0.02, "retry": 0.01, "call": 30} | patience
-    return Camera("the camera", driver.open, mirror=True, patience=Patience(**quick))
-
-
-def test_a_mirrored_view_is_flipped_back():
-    with watched(Started()) as camera:
-        assert (camera.read(5).image == IMAGE[:, ::-1]).all()
+    return Camera("the camera", driver.open, patience=Patience(**quick))
 
 
 @pytest.mark.parametrize(

@@ -32,8 +32,6 @@ class CameraSettings(Section):
     """White balance of a USB camera."""
     focus: float | None = Field(None, ge=0, le=1023, examples=[16.7])
     """On a Pi camera, 1000 divided by the distance to the card in mm. On a USB camera, its own steps."""
-    mirror: bool = False
-    """Whether a mirror folds the view, as in the kit's riser. Each frame is then flipped back."""
     lit_mark: bool | None = Field(None, examples=[True])
     """Whether a lit mark is always in view, so that darkness is a fault. Left out, true on a Pi camera."""
 

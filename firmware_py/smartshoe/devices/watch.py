@@ -75,7 +75,7 @@ class Watch:
         pulse = self._beam.at(time)
         sensed = pulse is not None and time - pulse.start < _SENSOR_HOLDS
         for reading in self._stream.feed(frame.image, time, sensed if self._trusted else None):
-            self._take(reading, cut=reading.started <= self._sighted + 2 * self._interval)
+            self._take(reading, cut=reading.started <= self._sighted)
         if not self._stream.in_pass:
             self._count_unseen(time - _NEAR)
             if pulse is not None and time - pulse.start > STUCK_AFTER:

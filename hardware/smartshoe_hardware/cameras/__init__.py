@@ -11,5 +11,5 @@ __all__ = ["Camera", "Capture", "Frame", "open_camera"]
 def open_camera(source: str, capture: Capture) -> Camera:
     """Start `pi`, or a USB camera by number or path, and wait for its first frame."""
     if source == "pi":
-        return Camera("the Pi camera", lambda: PiDriver(capture), capture.mirror)
-    return Camera(f"camera {source}", lambda: UsbDriver(source, capture), capture.mirror)
+        return Camera("the Pi camera", lambda: PiDriver(capture))
+    return Camera(f"camera {source}", lambda: UsbDriver(source, capture))

@@ -12,8 +12,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
-import cv2
-
 from smartshoe_hardware.cameras.driver import Driver, Frame
 from smartshoe_hardware.cameras.ring import Ring
 from smartshoe_hardware.deadline import Hung, within
@@ -36,13 +34,11 @@ class Camera:
         self,
         name: str,
         open_driver: Callable[[], Driver],
-        mirror: bool = False,
         patience: Patience | None = None,
     ) -> None:
         self.name = name
         self.lost = False  # beyond help from this process: it must be restarted
         self._open_driver = open_driver
-        self._mirror = mirror
         self._patience = patience or Patience()
         self._ring = Ring()
         self._driver: Driver | None = None
@@ -122,7 +118,7 @@ class Camera:
         assert driver is not None
 
         def deliver(frame: Frame) -> None:
-            self._ring.put(Frame(cv2.flip(frame.image, 1), frame.time) if self._mirror else frame, driver.fps)
+            self._ring.put(frame, driver.fps)
             self._heard.set()
 
         self._heard.clear()

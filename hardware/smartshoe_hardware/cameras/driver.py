@@ -24,7 +24,6 @@ class Capture:
     colour_gains: tuple[float, float] | None = None  # red and blue; Pi cameras
     white_kelvin: int | None = None  # USB cameras
     focus: float | None = None  # dioptres on a Pi camera, the maker's steps on a USB one
-    mirror: bool = False  # the view is folded by a mirror, so each frame is flipped back
 
 
 Deliver = Callable[[Frame], None]
