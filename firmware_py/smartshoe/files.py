@@ -23,6 +23,11 @@ def data_folder() -> Path:
     return platformdirs.user_data_path("smartshoe")
 
 
+def encoding_of(data: bytes) -> str:
+    """The encoding that a text's first bytes declare."""
+    return next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
+
+
 def read_text(path: Path, limit: int) -> str:
     """Read at most `limit` bytes of UTF-8, UTF-16 or Windows-1252 text, with plain line ends."""
     try:
@@ -32,7 +37,7 @@ def read_text(path: Path, limit: int) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}. Check the name and permissions.") from error
     if len(data) > limit:
         raise InputError(f"{path} is over the limit of {limit:,} bytes. Check that it is the right file.")
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
+    encoding = encoding_of(data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError:

@@ -123,6 +123,11 @@ class SettleCommission:
 
 
 @dataclass(frozen=True)
+class LeaveSeat:
+    seat: int
+
+
+@dataclass(frozen=True)
 class PassShoe:
     """Give the shoe to a seat; with none, its holder declines it."""
 
@@ -142,6 +147,19 @@ class Call:
 
 
 @dataclass(frozen=True)
+class BeginLesson:
+    """A trainee sits down. Left empty, the name and style are as before."""
+
+    trainee: str = ""
+    style: str = ""
+
+
+@dataclass(frozen=True)
+class EndLesson:
+    """The trainee has finished, and gets the score."""
+
+
+@dataclass(frozen=True)
 class Start:
     """The program has started. `live`: cards come from a camera, so some may have passed unseen."""
 
@@ -151,5 +169,5 @@ class Start:
 
 Input = (
     Drawn | Show | Cut | NewShoe | Undo | Key | Mend | Void | Clear | Report | Fault | NoBet | ChangeDealer
-    | PlaceBet | SettleCommission | PassShoe | Stand | Call | Start
+    | PlaceBet | SettleCommission | LeaveSeat | PassShoe | Stand | Call | BeginLesson | EndLesson | Start
 )  # fmt: skip

@@ -11,7 +11,7 @@ from typing import Any
 
 from smartshoe.errors import InputError
 from smartshoe.game.amounts import ZERO, parse_amount, plain, spoken
-from smartshoe.game.bets import MoneySettings, odds_paid, payout
+from smartshoe.game.bets import MoneySettings, odds_paid, payout, title
 from smartshoe.game.coup import Coup, Winner
 from smartshoe.game.outcomes import possible_outcomes
 
@@ -131,7 +131,8 @@ def void(seats: Seats) -> Seats:
     if seats.last and seats.last.reopened:
         lines = tuple(Line(line.wager, Action.RETURN) for line in seats.last.lines)
         return _close(seats, Settlement(lines, seats.last.holder_before, seats.last.holder_before))
-    return replace(seats, wagers=(), call=tuple(Line(w, Action.RETURN) for w in seats.wagers), corrects=False)
+    lines = tuple(Line(wager, Action.RETURN) for wager in seats.wagers)
+    return _close(replace(seats, wagers=()), Settlement(lines, seats.holder, seats.holder))
 
 
 def settle_commission(seats: Seats, seat: int, amount: str | int | Decimal | None = None) -> Seats:
@@ -213,7 +214,7 @@ def _words(line: Line, corrects: bool) -> str:
     if line.marked:
         words += f", {'mark' if line.marked > 0 else 'take off'} {spoken(abs(line.marked))} commission"
     wager = line.wager
-    return f"Seat {wager.seat}, {wager.bet.replace('-', ' ').title()} {spoken(wager.stake)}: {words}"
+    return f"Seat {wager.seat}, {title(wager.bet)} {spoken(wager.stake)}: {words}"
 
 
 def _check_seat(seat: int, settings: MoneySettings) -> None:

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from smartshoe.game.coup import Coup, Winner
+from smartshoe.game.roads import Result, roads
 from smartshoe.table import words
 from smartshoe.table.alerts import Alert
 from smartshoe.table.words import Language, Step
@@ -47,7 +48,7 @@ class View:
     notice: str = ""  # why the last input was refused
     results: tuple[Coup, ...] = ()  # the shoe's standing coups, oldest first
     limits: dict[str, Any] = field(default_factory=dict)
-    seats: dict[str, Any] | None = None  # for the console, once bets are entered; not for the public
+    seats: dict[str, Any] | None = None  # for the console, not for the public
     training: dict[str, Any] | None = None
 
     @property
@@ -73,4 +74,5 @@ class View:
             "headline": self.headline(),
             "alerts": [alert.as_json() for alert in self.alerts],
             "counts": {winner.value: sum(c.winner is winner for c in self.results) for winner in Winner},
+            "roads": roads(map(Result.of, self.results)),
         }

@@ -3,6 +3,9 @@
 from enum import StrEnum
 from typing import Literal
 
+from smartshoe.game.coup import Coup, Winner
+from smartshoe.game.rules import Side
+
 Language = Literal["en", "punto", "zh"]
 
 
@@ -59,6 +62,19 @@ def in_terms(english: str, language: Language) -> str:
 def headline(step: Step, language: Language, **figures: int) -> str:
     english, chinese = _HEADLINES[step]
     return in_terms(chinese if language == "zh" else english, language).format(**figures)
+
+
+def call(coup: Coup) -> str:
+    """The croupier's words for the hit or the result, once four cards are disclosed."""
+    player, banker = (str(coup.total(side) or "nothing") for side in Side)
+    if coup.due:
+        return f"Player has {player}, Banker has {banker}. Card for {coup.due.title()}."
+    natural = "natural " if coup.natural else ""
+    if coup.winner is Winner.TIE:
+        return f"Tie, {natural}{player} all."
+    if coup.winner is Winner.PLAYER:
+        return f"Player wins, {natural}{player} over {banker}."
+    return f"Banker wins, {natural}{banker} over {player}."
 
 
 def place_name(place: str) -> str:

@@ -1,0 +1,46 @@
+"""smartshoe pin"""
+
+import getpass
+import sys
+from enum import Enum
+from typing import Annotated
+
+import typer
+
+from smartshoe.access import Pins
+from smartshoe.cli.common import ConfigOption, JsonOption, print_json
+from smartshoe.config import load_config
+from smartshoe.errors import InputError
+
+
+class Whose(Enum):
+    croupier = "croupier"
+    supervisor = "supervisor"
+
+
+def command(
+    role: Annotated[
+        Whose | None, typer.Argument(help="Whose PIN to set. Left out, list who has one.")
+    ] = None,
+    config: ConfigOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Set or reset the croupier's or the supervisor's PIN. It is asked for, or read from standard input."""
+    pins = Pins(load_config(config).pin_file)
+    if role:
+        pins.set(role.value, _ask(role.value))
+    has_one = {whose.value: whose.value in pins.roles() for whose in Whose}
+    if json:
+        print_json(has_one)
+        return
+    for name, is_set in has_one.items():
+        print(f"The {name}'s PIN is", "set." if is_set else f"not set. Set it with: smartshoe pin {name}")
+
+
+def _ask(role: str) -> str:
+    if not sys.stdin.isatty():
+        return sys.stdin.readline(100).strip()
+    pin = getpass.getpass(f"New PIN for the {role} (4 to 12 digits): ")
+    if getpass.getpass("Again: ") != pin:
+        raise InputError("the two PINs differ, so nothing was changed. Try again.")
+    return pin

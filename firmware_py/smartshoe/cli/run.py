@@ -1,0 +1,73 @@
+"""smartshoe run"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from smartshoe.cli.common import ConfigOption, JsonOption
+from smartshoe.config import Config, load_config, with_options
+from smartshoe.devices.rig import is_live
+from smartshoe.errors import InputError
+from smartshoe.fitting.options import CalibrationOption, CameraOption, DeckOption, StillsOption
+
+
+def command(
+    camera: CameraOption = None,
+    stills: StillsOption = None,
+    cards: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Typed cards and actions; - is standard input, the default."),
+    ] = None,
+    mode: Annotated[
+        str | None, typer.Option("--mode", metavar="MODE", help="assist (the default), table or training.")
+    ] = None,
+    decks: Annotated[int | None, typer.Option(metavar="N", help="Decks in the shoe, 1 to 12.")] = None,
+    table: Annotated[str | None, typer.Option(metavar="NAME", help="The table's name.")] = None,
+    display: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KIND:PORT", help="A display, as text:/dev/ttyUSB0. Repeatable."),
+    ] = None,
+    journal: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The journal to keep, or resume.")
+    ] = None,
+    web: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="Serve the scoreboard and console.")
+    ] = None,
+    mqtt: Annotated[str | None, typer.Option(metavar="URL", help="Publish the public events.")] = None,
+    calibration: CalibrationOption = None,
+    deck: DeckOption = None,
+    trainee: Annotated[str | None, typer.Option(metavar="NAME", help="In training mode, who deals.")] = None,
+    style: Annotated[
+        str | None,
+        typer.Option("--style", metavar="STYLE", help="In training mode: guided, practice or exam."),
+    ] = None,
+    config: ConfigOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Run a table: cards in, hits and winners out."""
+    from smartshoe.running.table import run_table
+
+    live = camera is not None and is_live(camera)
+    given = {"camera": camera, "stills": stills, "cards": cards}
+    from_files = not live and any(source is not None for source in given.values())
+    # A run from files is repeatable, and stays out of the journal of the table that this machine serves.
+    settings = Config() if from_files and config is None else load_config(config)
+    if live or from_files:
+        settings = settings.model_copy(update=dict.fromkeys(given))
+    settings = with_options(
+        settings,
+        **given,
+        mode=mode,
+        decks=decks,
+        table=table,
+        display=display or None,
+        journal=journal,
+        web=web,
+        mqtt=mqtt,
+        reader={"calibration": calibration, "deck": deck},
+        school={"trainee": trainee, "style": style},
+    )
+    if settings.mode == "training" and journal:
+        raise InputError("training never writes into a table's journal. Leave out --journal.")
+    raise typer.Exit(run_table(settings, json))

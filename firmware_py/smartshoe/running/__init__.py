@@ -1,0 +1,1 @@
+"""`smartshoe run`: joining the sources of cards, the table and its outputs."""

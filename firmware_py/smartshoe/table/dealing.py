@@ -1,0 +1,131 @@
+"""Taking cards in, and playing on for as long as nothing stops play.
+
+Every card and every press of show joins the held queue first, and `resume` applies the queue in order. So a
+card drawn while play is stopped takes the same path as any other, and none is dropped.
+"""
+
+from dataclasses import replace
+
+from smartshoe.table import protection, shoes
+from smartshoe.table.alerts import Alert
+from smartshoe.table.closing import close_coup
+from smartshoe.table.inputs import Drawn
+from smartshoe.table.layout import OPENING_PLACES, hand_of, lay_out
+from smartshoe.table.state import Pull, unpack
+from smartshoe.table.stops import stopped
+from smartshoe.table.turn import Turn
+
+MOST_HELD = 1000  # more than a twelve-deck shoe
+
+
+def take_card(turn: Turn, drawn: Drawn) -> None:
+    if drawn.travel == "back":
+        turn.dismiss("pushback")
+        turn.mark()  # so that a second push-back is told as well
+        turn.open(Alert("pushback"))
+    elif drawn.cut_card or (drawn.card is None and shoes.is_cut_card(turn)):
+        shoes.cut_card_passed(turn)
+    elif len(turn.play.held) >= MOST_HELD:
+        detail = f"Over {MOST_HELD} cards were waiting, and the later ones were not kept. Void the coup."
+        turn.open(Alert("check-hands", detail=detail))
+    else:
+        unclear = drawn.travel == "unclear"
+        pull = Pull(drawn.card, turn.table.entries, turn.now, unclear=unclear, foreign=drawn.foreign)
+        turn.set(held=(*turn.play.held, pull), cut_pressed=None)
+
+
+def press_show(turn: Turn) -> None:
+    play = turn.play
+    repeated = play.held[-1] == "show" if play.held else play.showing
+    if not repeated and len(play.held) < MOST_HELD:
+        turn.set(held=(*play.held, "show"))
+
+
+def resume(turn: Turn) -> None:
+    """Play on until the queue is empty or an alert stops play. Each card applied is a moment."""
+    _advance(turn)
+    shown = False
+    while turn.play.held and not stopped(turn.rules, turn.table):
+        if shown or turn.closed:
+            turn.mark()
+        head, *rest = turn.play.held
+        turn.set(held=tuple(rest))
+        if isinstance(head, Pull):
+            _draw(turn, head)
+        elif head == "show":
+            turn.set(showing=bool(turn.play.burn) or turn.rules.formal)
+        else:
+            shoes.call_last_coup(turn)
+        _advance(turn)
+        shown = True
+
+
+def inspect(turn: Turn, start: int) -> None:
+    """Let game protection judge the open cards from `start` on."""
+    rules, play = turn.rules, turn.play
+    found = [Alert("foreign") for pull in play.pulls[start:] if pull.foreign and rules.protected]
+    if rules.protected:
+        cards = unpack(play.gone) + [pull.card for pull in play.pulls[:start]]
+        for pull in play.pulls[start:]:
+            cards.append(pull.card)
+            if finding := protection.check(cards, turn.table.past, rules.decks, rules.protection):
+                found.append(Alert(finding.kind.value, detail=finding.detail))
+    turn.set(stops=tuple({alert.kind: alert for alert in (*found, *play.stops)}.values()))
+
+
+def _draw(turn: Turn, pull: Pull) -> None:
+    if turn.play.ended:
+        # Only an assist table with no burn gets here: it needs no button, even for a new shoe.
+        waiting = turn.play.held
+        turn.set(held=())
+        shoes.begin_shoe(turn)
+        turn.set(held=waiting)
+    index = len(turn.play.pulls)
+    turn.set(pulls=(*turn.play.pulls, replace(pull, inspected=True)))
+    if not turn.play.burn:
+        places = lay_out(turn.play.pulls).places
+        _emit_at(turn, "draw", places[index] if index < len(places) else None, entry=pull.entry)
+    if not pull.inspected:
+        inspect(turn, index)
+
+
+def _advance(turn: Turn) -> None:
+    """Disclose what may now be seen, and close the coup if it is time."""
+    rules = turn.rules
+    if turn.play.showing and not turn.play.burn and len(turn.play.pulls) < len(OPENING_PLACES):
+        turn.set(showing=False)
+    if stopped(rules, turn.table):
+        return
+    play = turn.play
+    if play.burn:
+        shoes.go_on_burning(turn)
+        return
+    # A carried card stays face down at a face-up table too, while the bets are made.
+    if rules.formal and not play.showing and (rules.face_down or play.between_coups):
+        return
+    news = _disclose(turn)
+    coup = lay_out(turn.play.pulls).coup
+    if coup.due is None and (play.showing or not rules.formal):
+        close_coup(turn)
+        return
+    if coup.due and coup.decisions and (news or play.showing):
+        reason = next(decision.reason for decision in coup.decisions if decision.side is coup.due)
+        turn.emit_of_coup("hit", hand=coup.due.value, reason=reason)
+    turn.set(showing=False)
+
+
+def _disclose(turn: Turn) -> bool:
+    pulls = list(turn.play.pulls)
+    for index, place in enumerate(lay_out(pulls).places):
+        pull = pulls[index]
+        if pull.card and pull.shown != place:
+            pulls[index] = replace(pull, shown=place)
+            _emit_at(turn, "card", place, entry=pull.entry, card=str(pull.card))
+    news = tuple(pulls) != turn.play.pulls
+    turn.set(pulls=tuple(pulls))
+    return news
+
+
+def _emit_at(turn: Turn, event: str, place: str | None, **fields: object) -> None:
+    hand, position = (hand_of(place).value, int(place[1])) if place else (None, None)
+    turn.emit_of_coup(event, hand=hand, position=position, **fields)

@@ -1,0 +1,72 @@
+"""The house's procedure, and all that a table plays by."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from smartshoe.game.bets import MoneySettings
+from smartshoe.settings import Section
+from smartshoe.table.protection import ProtectionSettings
+from smartshoe.table.view import Mode
+from smartshoe.table.words import Language
+
+Burn = Literal["value"] | int
+
+
+class HouseSettings(Section):
+    """The procedure at this table."""
+
+    burn: Literal["value", "none"] | Annotated[int, Field(ge=0, le=52, strict=True)] | None = Field(
+        None, examples=["value"]
+    )
+    """"value" shows a card and burns that many more; or a number up to 52; or "none". Left out, it is "value" in table mode and otherwise "none"."""  # noqa: E501
+    show_ends_burn: bool = False
+    """The burn ends only when show is pressed, so that a wrong count is caught."""
+    dealer_burn: int = Field(0, ge=0, le=10)
+    """How many cards are burned when the dealer changes."""
+    face_up: bool = False
+    """In table mode, disclose each card as it is drawn. Show still closes the coup."""
+    after_cut: Literal["finish", "one-more", "always-one-more"] = "one-more"
+    """Finish the coup; or finish it and deal one more, unless the cut card came first; or always one more."""
+    cut_seconds: float = Field(10, gt=0, le=120)
+    """For how long after cut is pressed an unreadable pass is taken to be the cut card."""
+    overdraw: Literal["next", "burn", "no-bet"] = "next"
+    """An overdrawn card opens the next coup, is burned, or starts a no-bet coup."""
+    overdraw_seconds: float = Field(2, ge=0, le=60)
+    """In assist mode with a live camera, a card this soon after a result is queried. 0 never asks."""
+    exposed: Literal["stands", "burn", "void"] = "stands"
+    """An exposed card stands, is burned, or voids the coup."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    name: str = "table-1"
+    mode: Mode = "assist"
+    decks: int = 8
+    language: Language = "en"
+    simulated: bool = False
+    house: HouseSettings = field(default_factory=HouseSettings)
+    money: MoneySettings = field(default_factory=MoneySettings)
+    protection: ProtectionSettings = field(default_factory=ProtectionSettings)
+
+    @property
+    def formal(self) -> bool:
+        """Table mode: show closes each coup, and some things need a supervisor."""
+        return self.mode == "table"
+
+    @property
+    def face_down(self) -> bool:
+        return self.formal and not self.house.face_up
+
+    @property
+    def protected(self) -> bool:
+        return self.formal if self.protection.enabled is None else self.protection.enabled
+
+    @property
+    def burn(self) -> Burn:
+        """The burn that starts a shoe; 0 for none."""
+        burn = self.house.burn
+        if burn is None:
+            return "value" if self.formal else 0
+        return 0 if burn == "none" else burn

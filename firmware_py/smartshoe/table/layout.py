@@ -1,0 +1,44 @@
+"""Where the cards that are out belong: in the burn, in a hand, or overdrawn."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from smartshoe.game.coup import Coup
+from smartshoe.game.rules import Side
+from smartshoe.table.state import Play, Pull
+
+OPENING_PLACES = ("P1", "B1", "P2", "B2")
+MOST_CARDS = 6
+
+
+class Layout(NamedTuple):
+    coup: Coup  # as far as its cards were read
+    places: tuple[str, ...]  # of the first pulls; an unread card can leave the later ones open
+    extras: tuple[Pull, ...]  # drawn after the coup was complete
+
+
+def lay_out(pulls: Sequence[Pull]) -> Layout:
+    cards = [pull.card for pull in takewhile(lambda pull: pull.card, pulls)]
+    coup = Coup.deal(card for card in cards if card)
+    thirds = tuple(f"{decision.side[0].upper()}3" for decision in coup.decisions if decision.draws)
+    places = (OPENING_PLACES + thirds)[: len(pulls)]
+    return Layout(coup, places, () if coup.due else tuple(pulls[len(places) :]))
+
+
+def hand_of(place: str) -> Side:
+    return Side.PLAYER if place[0] == "P" else Side.BANKER
+
+
+def burn_left(play: Play) -> int | None:
+    """How many cards the burn still needs, or None until its shown card is known."""
+    if play.burn != "value":
+        return play.burn - len(play.pulls)
+    shown = play.pulls[0].card if play.pulls else None
+    return 1 + (shown.value or 10) - len(play.pulls) if shown else None
+
+
+def unread(play: Play) -> int | None:
+    """The index of the oldest card that is needed and was not read. Burned cards need not be."""
+    needed = play.pulls[: play.burn == "value"] if play.burn else play.pulls
+    return next((index for index, pull in enumerate(needed) if pull.card is None), None)

@@ -1,0 +1,124 @@
+"""The table as a state machine: `step` takes one input and returns what follows from it."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+from smartshoe.errors import InputError
+from smartshoe.table import answers, betting, dealing, mending, shoes
+from smartshoe.table import inputs as i
+from smartshoe.table.alerts import CONFIRMED_BY_SHOW, Alert
+from smartshoe.table.events import Moment
+from smartshoe.table.house import Rules
+from smartshoe.table.state import Play, Table
+from smartshoe.table.turn import Turn
+
+MOST_UNDONE = 24
+LONGEST_NAME = 40
+_FAULTS = ("storage", "camera", "sensor", "display", "device")
+
+
+def step(rules: Rules, table: Table, happened: i.Input, sender: i.Sender, now: float) -> list[Moment[Table]]:
+    """Apply an input. There is at least one moment, and the last holds the new state.
+
+    An input that cannot be taken changes nothing but the notice, and gives a `refused` event.
+    """
+    notice = table.notice if isinstance(happened, i.Fault) else ""
+    table = replace(table, entries=table.entries + 1, notice=notice)
+    turn = Turn(rules, table, sender, now)
+    try:
+        _apply(turn, happened)
+    except InputError as refusal:
+        return [Moment(replace(table, notice=str(refusal)), [{"event": "refused", "text": str(refusal)}])]
+    dealing.resume(turn)
+    _remember_for_undo(turn, table, happened)
+    turn.mark()
+    return turn.moments
+
+
+def _apply(turn: Turn, happened: i.Input) -> None:
+    match happened:
+        case i.Start():
+            _start(turn, happened)
+        case i.Drawn():
+            dealing.take_card(turn, happened)
+        case i.Show() if any(alert.kind in CONFIRMED_BY_SHOW for alert in turn.alerts):
+            turn.dismiss(*CONFIRMED_BY_SHOW)
+        case i.Show():
+            dealing.press_show(turn)
+        case i.Cut():
+            shoes.press_cut(turn)
+        case i.NewShoe():
+            shoes.new_shoe(turn)
+        case i.Undo():
+            mending.undo(turn)
+        case i.Key():
+            mending.key_in(turn, happened)
+        case i.Mend():
+            mending.mend(turn, happened)
+        case i.Void():
+            mending.void(turn, happened)
+        case i.Clear():
+            answers.clear(turn, happened)
+        case i.Report():
+            answers.report(turn, happened)
+        case i.Fault():
+            answers.note_fault(turn, happened)
+        case i.NoBet():
+            betting.toggle_no_bet(turn)
+        case i.ChangeDealer(name):
+            _change_dealer(turn, name)
+        case i.Stand() | i.Call() | i.BeginLesson() | i.EndLesson():
+            raise InputError("That is for a trainee: use --mode training")
+        case _:
+            betting.attend_seat(turn, happened)
+
+
+def _start(turn: Turn, start: i.Start) -> None:
+    rules, play = turn.rules, turn.play
+    changed = turn.table.mode != rules.mode
+    turn.emit("start", table=rules.name, mode=rules.mode, simulated=rules.simulated)
+    turn.keep(mode=rules.mode, live=start.live)
+    turn.dismiss(*_FAULTS)  # a device that is still at fault will say so again
+    turn.undoable = False
+    if changed:
+        shoes.begin_shoe(turn)
+        turn.forget_undo()
+        return
+    turn.set(cut_pressed=None)  # the clock has started afresh
+    interrupted = not start.clean or play.mid_coup
+    if start.live and (interrupted or (rules.formal and not play.ended)):
+        turn.open(Alert("resumed"))
+    elif interrupted:
+        # With no camera running, no card can have passed unseen, so play need not stop.
+        turn.emit("alert", **Alert("resumed").as_json() | {"stops": False})
+    turn.retell()
+
+
+def _change_dealer(turn: Turn, name: str) -> None:
+    if turn.play.mid_coup:
+        raise InputError("Change the dealer between coups")
+    if len(name) > LONGEST_NAME or not name.isprintable():
+        raise InputError(f"A dealer's name is at most {LONGEST_NAME} printable characters")
+    turn.keep(dealer=name)
+    turn.emit("dealer", name=name)
+    if not turn.play.burn and not turn.play.ended:
+        turn.set(burn=turn.rules.house.dealer_burn)
+
+
+def _remember_for_undo(turn: Turn, before: Table, happened: i.Input) -> None:
+    """Undo reaches back to the first card of the last coup, and no further."""
+    if turn.closed > 1:
+        turn.forget_undo()
+    # Undoing a push-back must not take away the card before it.
+    counts = turn.play != before.play or isinstance(happened, i.Drawn)
+    history = (*turn.table.undo, before.play) if counts and turn.undoable else turn.table.undo
+    if turn.closed and (last := turn.play.last):
+        reach = (turn.play.shoe, last.number)
+
+        def within_reach(play: Play) -> bool:
+            # The coup before is settled for good now, so a void of it cannot be undone.
+            unchanged = play.key > reach or before.play.key > reach or play.last == before.play.last
+            return play.key >= reach and unchanged
+
+        history = tuple(takewhile(within_reach, reversed(history)))[::-1]
+    turn.keep(undo=history[-MOST_UNDONE:])

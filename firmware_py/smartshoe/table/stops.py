@@ -1,0 +1,70 @@
+"""Which alerts are open. Those that follow from the cards are derived, so any mending settles them."""
+
+from smartshoe.table.alerts import CATALOGUE, Alert
+from smartshoe.table.house import Rules
+from smartshoe.table.layout import MOST_CARDS, burn_left, lay_out, unread
+from smartshoe.table.state import Play, Pull, Table
+from smartshoe.table.words import place_name
+
+_PRIORITY = {kind: rank for rank, kind in enumerate(CATALOGUE)}
+
+
+def open_alerts(rules: Rules, table: Table) -> tuple[Alert, ...]:
+    """Most urgent first."""
+    play = table.play
+    stored = (*table.alerts, *play.stops)
+    derived = _about_the_cards(rules, play)
+    if not derived and not any(alert.entry.stops for alert in stored):
+        derived = _about_the_next_card(rules, table)
+    alerts = (*stored, derived) if derived else stored
+    return tuple(sorted(alerts, key=lambda alert: _PRIORITY[alert.kind]))
+
+
+def stopped(rules: Rules, table: Table) -> bool:
+    return any(alert.entry.stops for alert in open_alerts(rules, table))
+
+
+def cards_left(rules: Rules, play: Play) -> int:
+    """Only table mode counts the shoe down."""
+    return rules.decks * 52 - len(play.gone) // 2 - len(play.pulls)
+
+
+def _unreadable(place: str) -> Alert:
+    return Alert("unreadable", place, f"Key in {place_name(place)}.")
+
+
+def _about_the_cards(rules: Rules, play: Play) -> Alert | None:
+    index = unread(play)
+    if play.burn:
+        return None if index is None else _unreadable("burn")
+    coup, places, extras = lay_out(play.pulls)
+    if coup.due is None:
+        return Alert("overdraw") if any(pull.fate is None for pull in extras) else None
+    if index is not None:
+        # A face-down card cannot be looked at before show, unless there are already too many to place.
+        hidden = rules.face_down or (rules.formal and play.between_coups)
+        if play.showing or not hidden or len(play.pulls) > MOST_CARDS:
+            return _unreadable(places[index])
+    # That a card is due is a secret until the cards are shown.
+    due_in_public = len(play.pulls) < 4 or all(pull.shown for pull in play.pulls)
+    if rules.formal and play.pulls and due_in_public and cards_left(rules, play) <= 0:
+        return Alert("out-of-cards")
+    return None
+
+
+def _about_the_next_card(rules: Rules, table: Table) -> Alert | None:
+    play = table.play
+    pull = play.held[0] if play.held else None
+    if not isinstance(pull, Pull):
+        return None
+    if pull.unclear:
+        return Alert("unclear")
+    if play.ended and (rules.formal or rules.burn):
+        return Alert("shoe-ended")
+    if play.burn:
+        return Alert("burn-count") if burn_left(play) == 0 and rules.house.show_ends_burn else None
+    if table.live and not rules.formal and not play.pulls and not pull.fate and play.last:
+        since = pull.time - max((earlier.time for earlier in play.last.pulls), default=0)
+        if not play.last.void and 0 <= since < rules.house.overdraw_seconds:
+            return Alert("overdraw")
+    return None

@@ -1,0 +1,88 @@
+"""The scratch pad on which one input is worked out."""
+
+from dataclasses import replace
+from typing import Any
+
+from smartshoe.errors import InputError
+from smartshoe.table.alerts import Alert
+from smartshoe.table.events import Event, Moment
+from smartshoe.table.house import Rules
+from smartshoe.table.inputs import Sender
+from smartshoe.table.state import Play, Table
+from smartshoe.table.stops import open_alerts
+
+
+class Turn:
+    """Gathers new states and events. A refusal raises InputError, and the whole turn is thrown away."""
+
+    def __init__(self, rules: Rules, table: Table, sender: Sender, now: float) -> None:
+        self.rules, self.table, self.sender, self.now = rules, table, sender, now
+        self.moments: list[Moment[Table]] = []
+        self.closed = 0  # how many coups this input has closed
+        self.undoable = True
+        self._events: list[Event] = []
+        self._told = self.alerts
+        self._was = table.play
+
+    @property
+    def play(self) -> Play:
+        return self.table.play
+
+    @property
+    def alerts(self) -> tuple[Alert, ...]:
+        return open_alerts(self.rules, self.table)
+
+    def set(self, **changes: Any) -> None:
+        """Change the play."""
+        self.keep(play=replace(self.play, **changes))
+
+    def keep(self, **changes: Any) -> None:
+        """Change what outlasts an undo."""
+        self.table = replace(self.table, **changes)
+
+    def emit(self, event: str, **fields: Any) -> None:
+        self._events.append({"event": event, **fields})
+
+    def emit_of_coup(self, event: str, **fields: Any) -> None:
+        self.emit(event, **{"shoe": self.play.shoe, "number": self.play.number} | fields)
+
+    def open(self, alert: Alert) -> None:
+        others = (old for old in self.table.alerts if (old.kind, old.subject) != (alert.kind, alert.subject))
+        self.keep(alerts=(*others, alert))
+
+    def dismiss(self, *kinds: str) -> None:
+        self.keep(alerts=tuple(alert for alert in self.table.alerts if alert.kind not in kinds))
+        self.set(stops=tuple(alert for alert in self.play.stops if alert.kind not in kinds))
+
+    def retell(self) -> None:
+        """Tell of the open alerts again, for outputs that have only just started."""
+        self._told = ()
+
+    def forget_undo(self) -> None:
+        self.keep(undo=())
+        self.undoable = False
+
+    def override(self, action: str, kind: str) -> None:
+        """In table mode, insist on a supervisor's rights and record their use."""
+        if not self.rules.formal:
+            return
+        if not self.sender.supervisor:
+            raise InputError("That needs a supervisor: turn the key or enter the supervisor's PIN")
+        self.emit_of_coup("override", action=action, kind=kind, via=self.sender.via)
+
+    def mark(self) -> None:
+        """Make what has happened so far a moment that the outputs show."""
+        play = self.play
+        if play.ended and not (self._was.ended and self._was.shoe == play.shoe):
+            self.emit("shoe-end", shoe=play.shoe)
+        elif self._was.ended and self._was.shoe == play.shoe and not play.ended:
+            self.emit("shoe", shoe=play.shoe, decks=self.rules.decks)
+        alerts = self.alerts
+        for alert in self._told:
+            if alert not in alerts:
+                self.emit("cleared", kind=alert.kind, subject=alert.subject)
+        for alert in alerts:
+            if alert not in self._told:
+                self.emit("alert", **alert.as_json())
+        self.moments.append(Moment(self.table, self._events))
+        self._events, self._told, self._was = [], alerts, play
