@@ -1,0 +1,45 @@
+"""smartshoe doctor"""
+
+import sys
+from contextlib import nullcontext
+from typing import Annotated
+
+import typer
+
+from smartshoe.cli.common import ConfigOption, JsonOption
+from smartshoe.config import Config, default_path, load_config, with_options
+from smartshoe.install import doctor, service
+from smartshoe.install.options import CameraOption, DisplayOption
+from smartshoe.install.talk import Talk
+
+
+def command(
+    config: ConfigOption = None,
+    camera: CameraOption = None,
+    display: DisplayOption = None,
+    ask: Annotated[
+        bool | None,
+        typer.Option(
+            help="Try each button, lamp and display with you. The default at a terminal.", show_default=False
+        ),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check each part of the table in turn, and say how to fix what fails. Exits with 1 if any does."""
+    settings = _with_source(load_config(config), camera)
+    settings = with_options(settings, display=display or None)
+    talk = Talk(as_json, attended=(sys.stdin.isatty() and not as_json) if ask is None else ask)
+    running = service.is_running()
+    pause = running and talk.confirm("pause", "The table is running. Pause it, to check its devices?", False)
+    with service.paused(talk) if pause else nullcontext():
+        path = (config or default_path()).absolute()
+        failed = doctor.tell(doctor.examine(settings, path, talk, in_use=running and not pause), talk)
+    if failed:
+        raise typer.Exit(1)
+
+
+def _with_source(settings: Config, camera: str | None) -> Config:
+    """With no source of cards named anywhere, it is the kit that is being checked."""
+    if camera is None and (settings.camera or settings.stills or settings.cards):
+        return settings
+    return with_options(settings.model_copy(update={"stills": None}), camera=camera or "pi")

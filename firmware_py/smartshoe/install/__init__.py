@@ -1,0 +1,1 @@
+"""Bringing a table up: what `doctor` and `setup` do."""
