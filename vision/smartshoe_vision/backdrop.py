@@ -14,8 +14,11 @@ from smartshoe_vision.readings import Image
 GRID = (40, 30)
 CELLS = GRID[0] * GRID[1]
 NOISE = 10  # grey levels that a cell may stray by itself
+STRONG = 45  # grey levels: no drift or flicker of the light changes a cell so much at once
+OPENS = 14  # changed cells that open a pass
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _FOLLOW_EVERY = 0.1  # seconds between steps after a drifting light
+_CREEP = 2.0  # seconds after which a few changed cells are dirt, and not a card
 
 
 def shrink(frame: Image) -> Image:
@@ -98,6 +101,11 @@ class Change:
         return cv2.countNonZero(above(self.excess, level))
 
 
+def _change(scene: Scene, thumb: Image) -> Change:
+    excess = scene.excess(thumb)
+    return Change(scene, excess, above(excess, 0), cv2.countNonZero(excess))
+
+
 class Backdrop:
     """The empty view, and the one before it, in case what replaced it proves to be a card."""
 
@@ -105,20 +113,25 @@ class Backdrop:
         self.scene = Scene(thumb)
         self.former: Scene | None = None
         self.proven = False  # a card has come and gone over it
-        self._followed = -np.inf
+        self._followed = self._clean = -np.inf
 
     def compare(self, thumb: Image) -> Change:
-        scene = self.scene
-        if self.former is not None:
+        change = _change(self.scene, thumb)
+        if self.former is not None and change.cover:
             apart = cv2.norm(thumb, self.former.thumb, cv2.NORM_L1)
-            scene = self.former if apart < cv2.norm(thumb, scene.thumb, cv2.NORM_L1) else scene
-        excess = scene.excess(thumb)
-        return Change(scene, excess, above(excess, 0), cv2.countNonZero(excess))
+            if apart < 0.6 * cv2.norm(thumb, self.scene.thumb, cv2.NORM_L1):
+                before = _change(self.former, thumb)
+                if before.stronger_than(STRONG) < OPENS and before.cover < change.cover:
+                    return before
+        return change
 
     def unchanged(self, thumb: Image, time: float) -> bool:
         """The quick answer for most idle frames."""
         due = time - self._followed >= _FOLLOW_EVERY
-        return cv2.norm(thumb, self.scene.thumb, cv2.NORM_INF) <= (NOISE / 2 if due else NOISE)
+        if cv2.norm(thumb, self.scene.thumb, cv2.NORM_INF) > (NOISE / 2 if due else NOISE):
+            return False
+        self._clean = time
+        return True
 
     def follow(self, thumb: Image, change: Change, time: float) -> None:
         """Take an empty frame's light, but not the few cells where a card's edge may be creeping in."""
@@ -127,7 +140,11 @@ class Backdrop:
         if time - self._followed >= _FOLLOW_EVERY:
             weight = min(1.0, 0.3 + time - self._followed)
             blend = cv2.addWeighted(thumb, weight, self.scene.thumb, 1 - weight, 0)
-            self.scene.show(cv2.copyTo(self.scene.thumb, cv2.dilate(change.mask, _NEIGHBOURS), blend))
+            if not change.cover:
+                self._clean = time
+            elif time - self._clean < _CREEP:
+                blend = cv2.copyTo(self.scene.thumb, cv2.dilate(change.mask, _NEIGHBOURS), blend)
+            self.scene.show(blend)
             self._followed = time
 
     def adopt(self, thumb: Image, former: Scene | None) -> None:

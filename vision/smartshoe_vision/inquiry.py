@@ -128,11 +128,18 @@ class Inquiry:
 
     def _seamed(self, best: Sighting) -> bool:
         """Whether a second card's edge moves along with this one. A scratch on the window stays put."""
+
+        def edges(shot: Shot) -> list[float]:
+            backdrop = self._eye.upright(shot.scene.thumb) if shot.scene else None
+            return seams(self._eye.upright(shot.image), best.index, backdrop)
+
+        def moved(before: list[float], after: list[float]) -> bool:
+            return any(all(abs(x - y) > 0.8 for y in after) for x in before)
+
         for shot in self.card.spread():
-            here = seams(self._eye.upright(shot.image), best.index)
-            for other in self.card.beside(shot) if here else ():
-                there = seams(self._eye.upright(other.image), best.index)
-                if there and any(all(abs(x - y) > 0.1 for y in there) for x in here):
+            here = edges(shot)
+            for there in map(edges, self.card.beside(shot, (1, 2, 4, 7)) if here else ()):
+                if moved(here, there) and moved(there, here):
                     return True
         return False
 

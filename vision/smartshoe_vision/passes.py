@@ -1,6 +1,6 @@
 """The frames of one card's pass, kept within a fixed amount of memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -29,6 +29,10 @@ class Shot:
     novelty: float = 0.0  # how far it differs from the shot before
     still: bool = False  # the card had not moved since the shot before
     looked: bool = False
+
+    def outline(self) -> None:
+        x, y, width, height = cv2.boundingRect(self.mask)
+        self.box = x, y, width, height
 
     @property
     def extent(self) -> int:
@@ -72,8 +76,7 @@ class Pass:
                 self.moved = shot.time
                 if gap > max(0.15, 5 * self.step) and share_changed(shot.thumb, last.thumb) > 0.1:
                     self.lapsed = True
-        x, y, width, height = cv2.boundingRect(shot.mask)
-        shot.box = x, y, width, height
+        shot.outline()
         shot.image = shot.image.copy()  # a camera may write its next frame over this one
         self.shots.append(shot)
         if len(self.shots) > min(MOST_SHOTS, max(FEWEST_SHOTS, MOST_BYTES // shot.image.nbytes)):
@@ -85,6 +88,25 @@ class Pass:
         place = 1 + losses.index(min(losses))
         dropped = self.shots.pop(place)
         self.shots[place].novelty += dropped.novelty
+
+    def rebase(self, scene: Scene) -> None:
+        """Outline every shot afresh, now that the true backdrop has been seen."""
+        excesses = [scene.excess(shot.thumb) for shot in self.shots]
+        fullest = max(excesses, key=lambda excess: cv2.sumElems(excess)[0])
+        self.contrast = cv2.sumElems(fullest)[0] / max(1, cv2.countNonZero(fullest))
+        for shot, excess in zip(self.shots, excesses, strict=True):
+            shot.scene, shot.mask = scene, above(excess, 0.3 * self.contrast)
+            shot.cover = cv2.countNonZero(shot.mask)
+            shot.outline()
+        self.peak = self.fullest().cover
+
+    def discount(self, excess: Image) -> None:
+        """Leave out the cells that still differ now that the card has gone, such as a crumb on the window."""
+        stale = above(excess, 0.3 * self.contrast)
+        if 0 < cv2.countNonZero(stale) < 0.1 * self.peak:
+            for shot in self.shots:
+                shot.mask = cv2.subtract(shot.mask, stale)
+                shot.outline()
 
     def well_in(self) -> tuple[int, int]:
         """The first and last shots in which most of the card, or of the window, is in view."""
@@ -101,11 +123,11 @@ class Pass:
         places = {first + round((last - first) * part / (between + 1)) for part in range(between + 2)}
         return [self.shots[place] for place in sorted(places)]
 
-    def beside(self, shot: Shot) -> Iterator[Shot]:
+    def beside(self, shot: Shot, offsets: Sequence[int] = (1, 2)) -> Iterator[Shot]:
         """The shots nearest to one, where its index is likeliest to show again."""
         place = self.shots.index(shot)
         outward = -1 if 2 * place < len(self.shots) else 1
-        for offset in (outward, -outward, 2 * outward, -2 * outward):
+        for offset in (sign * far for far in offsets for sign in (outward, -outward)):
             if 0 <= place + offset < len(self.shots):
                 yield self.shots[place + offset]
 

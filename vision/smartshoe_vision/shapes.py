@@ -5,12 +5,13 @@ import math
 import cv2
 import numpy as np
 
-from smartshoe_vision.backdrop import CELLS, GRID, above, brightest, relief
+from smartshoe_vision.backdrop import CELLS, above, relief
 from smartshoe_vision.deck import Colour
 from smartshoe_vision.index import Index
 from smartshoe_vision.passes import Shot
 from smartshoe_vision.readings import Image
 
+_SQUARE = 0.88  # how much of its bounding rectangle a card fills; an oval fills 0.79
 _SEAM_SIZE = 30.0  # pixels from rank to suit, at which edges are sought
 _BORDER = 8  # dark columns on each side, so that the frame's own edge is not taken for a card's
 
@@ -46,37 +47,65 @@ def blank_colour(shot: Shot) -> Colour | None:
     return blue, green, red
 
 
-def card_shaped(shot: Shot) -> bool:
-    """Whether the change, or its brighter part (a card in a hand), is a solid rectangle."""
-    level = brightest(shot.thumb)
-    covered = level[shot.mask > 0]
-    if len(covered) < 0.025 * CELLS:
-        return False
-    bright = cv2.min(shot.mask, above(level, 0.85 * float(np.percentile(covered, 90))))
-    return _rectangular(shot.mask, shot.image.shape) or _rectangular(bright, shot.image.shape)
+def card_shaped(shot: Shot, printed: bool) -> bool:
+    """Whether the change is a solid rectangle, or holds one in a single colour, as a card in a hand is."""
+    height, width = shot.image.shape[:2]
+    size = 160, max(1, round(160 * height / width))
+    changed = cv2.resize(shot.mask, size, interpolation=cv2.INTER_NEAREST)
+    # Anything half out of view has straight sides, so a small thing must be seen whole.
+    if _holds_rectangle(changed, 0.82 if printed else _SQUARE, clear_of_edge=shot.cover < 0.25 * CELLS):
+        return True
+    near = cv2.dilate(changed, np.ones((9, 9), np.uint8))
+    small = cv2.resize(shot.image, size, interpolation=cv2.INTER_AREA)
+    small = small if small.ndim == 3 else cv2.cvtColor(small, cv2.COLOR_GRAY2BGR)
+    pixels = small[changed > 0][::7].astype(np.int16)
+    for tried in range(4):
+        if len(pixels) < 10:
+            break
+        # A back's white border is the lightest of its colours, but seldom the commonest.
+        ranked = pixels[np.argsort(pixels.min(axis=1))]
+        colour = ranked[len(ranked) * (97 if tried == 0 else 50) // 100]
+        if _holds_rectangle(
+            cv2.min(near, cv2.inRange(small, colour - 25.0, colour + 25.0)), _SQUARE, clear_of_edge=True
+        ):
+            return True
+        pixels = pixels[np.abs(pixels - colour).max(axis=1) > 25]
+    return False
 
 
-def _rectangular(mask: Image, shape: tuple[int, ...]) -> bool:
-    outlines = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    if not outlines:
-        return False
-    outline = max(outlines, key=cv2.contourArea)
-    if cv2.contourArea(outline) < 0.02 * CELLS:
-        return False
-    points = (outline.reshape(-1, 2) * (shape[1] / GRID[0], shape[0] / GRID[1])).astype(np.float32)
-    narrow, long = sorted(cv2.minAreaRect(points)[1])
-    hull = cv2.contourArea(cv2.convexHull(points))
-    return bool(
-        long < 2.5 * narrow and hull >= 0.88 * narrow * long and cv2.contourArea(points) >= 0.8 * hull
-    )
+def _holds_rectangle(mask: Image, fill: float, clear_of_edge: bool) -> bool:
+    for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
+        hull = cv2.convexHull(outline)
+        area = cv2.contourArea(hull)
+        if area < 0.025 * mask.size:
+            continue
+        narrow, long = sorted(cv2.minAreaRect(hull)[1])
+        points = outline.reshape(-1, 2)
+        at_edge = np.count_nonzero((points == 0) | (points == np.array(mask.shape[::-1]) - 1))
+        if long > 2.5 * narrow or area < fill * narrow * long or (clear_of_edge and at_edge > 0.5 * narrow):
+            continue
+        # A thumb may break the outline, but most of it must be there.
+        rim = cv2.polylines(np.zeros_like(mask), [hull], True, (255,))
+        traced = cv2.countNonZero(cv2.min(rim, cv2.dilate(mask, np.ones((5, 5), np.uint8))))
+        if traced >= 0.8 * cv2.countNonZero(rim):
+            return True
+    return False
 
 
-def seams(grey: Image, index: Index) -> list[float]:
+def seams(grey: Image, index: Index, backdrop: Image | None = None) -> list[float]:
     """Where a straight edge runs down the paper from the card's top edge, as a second card's does.
 
     A court card's frame is as straight, but stops short of the margin. `index` may be from another frame
     of the pass: only its size, its direction and its distance from the card's top edge matter.
+    `backdrop` is the empty view, in grey and at any size.
     """
+    while index.size >= 1.6 * _SEAM_SIZE:
+        grey = cv2.resize(grey, (grey.shape[1] // 2, grey.shape[0] // 2))
+        index = Index(index.x / 2, index.y / 2, index.dx / 2, index.dy / 2)
+    if backdrop is not None and cv2.mean(backdrop)[0] > 0.25 * cv2.minMaxLoc(grey)[1]:
+        # A light backdrop would pass for more paper.
+        apart = cv2.absdiff(grey, cv2.resize(backdrop, grey.shape[::-1]))
+        grey = cv2.min(grey, above(apart, 0.2 * cv2.minMaxLoc(apart)[1]))
     view, top = _upright(grey, index)
     closed = cv2.morphologyEx(view, cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8))
     paper = above(closed, 0.45 * cv2.minMaxLoc(closed)[1])
@@ -119,9 +148,6 @@ def _reaches_top(edge: Image, paper: Image) -> bool:
 
 def _upright(grey: Image, index: Index) -> tuple[Image, int]:
     """The frame turned and scaled so that the index stands upright, and the row of the rank's top."""
-    while index.size >= 1.6 * _SEAM_SIZE:
-        grey = cv2.resize(grey, (grey.shape[1] // 2, grey.shape[0] // 2))
-        index = Index(index.x / 2, index.y / 2, index.dx / 2, index.dy / 2)
     height, width = grey.shape
     scale = _SEAM_SIZE / index.size
     down = np.array([index.dx, index.dy]) / index.size

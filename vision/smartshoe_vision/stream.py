@@ -5,7 +5,6 @@ needs no network, which sees only a few frames of each pass, at its end. A pass 
 shown to a webcam, a person moving behind it) is also read as it goes, and closes when its paper has gone.
 """
 
-import math
 from collections.abc import Callable, Iterable, Iterator
 
 import cv2
@@ -13,6 +12,9 @@ import numpy as np
 
 from smartshoe_vision.backdrop import (
     CELLS,
+    NOISE,
+    OPENS,
+    STRONG,
     Backdrop,
     Change,
     Scene,
@@ -25,14 +27,12 @@ from smartshoe_vision.calibration import Calibration
 from smartshoe_vision.deck import Deck
 from smartshoe_vision.inquiry import Inquiry
 from smartshoe_vision.network import Network
-from smartshoe_vision.passes import Shot
+from smartshoe_vision.passes import SLIDE_STEP, Pass, Shot
 from smartshoe_vision.readings import Image, Reading, Status
 from smartshoe_vision.shapes import blank_colour, card_shaped, paper_cells
 from smartshoe_vision.sight import Eye
 from smartshoe_vision.travel import WINDOW_ACROSS, Course, sliding_in, trace
 
-OPENS = 14  # changed cells that open a pass
-STRONG = 45  # grey levels: no drift or flicker of the light changes a cell so much at once
 LONGEST_SIDE = 1280  # pixels; larger frames are halved
 # Seconds.
 _WATCH_AFTER, _WATCH_SLIDE_AFTER, _LOOK_EVERY = 0.4, 3.0, 0.2
@@ -68,7 +68,7 @@ class Stream:
         self._resting: tuple[Inquiry, Scene] | None = None  # an unread thing that may be new scenery
         self._usual_cover = 0.0
         self._beam_fell: float | None = None
-        self._tail_until = -math.inf
+        self._left: Shot | None = None  # the frame on which a pass was last given up
 
     @property
     def in_pass(self) -> bool:
@@ -84,6 +84,8 @@ class Stream:
         """Take the next frame, with its time in seconds and whether the sensor, if any, sees a card."""
         view = self._trim(frame)
         thumb = shrink(view)
+        if self._backdrop is None and self._open is None:
+            self._begin(view, thumb, time)
         if self._backdrop is None:
             return self._feed_unbacked(view, thumb, time, bool(beam))
         if self._open is None and not beam and self._backdrop.unchanged(thumb, time):
@@ -96,7 +98,13 @@ class Stream:
                 return readings + self._idle(shot, change)
             self._open = Inquiry(self.eye, time, bool(self._window))
         elif not beam and self._cleared(self._open, shot, change):
-            return self._close(shot) + self._idle(shot, change, settle=True)
+            self._open.card.discount(change.excess)
+            return self._close(shot) + self._idle(shot, change)
+        elif not beam and not self._backdrop.proven and _barer(shot, change.scene):
+            self._open.card_like |= change.cover >= 0.15 * CELLS
+            self._backdrop = Backdrop(thumb)
+            self._open.card.rebase(self._backdrop.scene)
+            return self._close(shot)
         inquiry = self._open
         inquiry.card.sensed |= bool(beam)
         inquiry.card.add(shot, change.excess)
@@ -104,7 +112,12 @@ class Stream:
 
     def finish(self) -> list[Reading]:
         """The frames have ended, for now or for good: give the verdict on a card still in view."""
-        if self._open is None and self._resting and self._resting[0].tally.printed >= 0.5:
+        if (
+            self._open is None
+            and self._resting
+            and self._resting[0].tally.printed >= 0.5
+            and self._resting[0].card.peak < 0.9 * CELLS
+        ):
             self._open = self._resting[0]
         self._resting = None
         return self._close(None) if self._open else []
@@ -125,21 +138,31 @@ class Stream:
             self.eye.size = size
         return view
 
+    def _begin(self, view: Image, thumb: Image, time: float) -> None:
+        """The first frame is the backdrop, unless an index can be read in it."""
+        inquiry, shot = (
+            Inquiry(self.eye, time, bool(self._window)),
+            Shot(view, time, thumb, _ALL, CELLS, None),
+        )
+        if not is_plain(thumb):
+            inquiry.note_paper(shot, inquiry.look(shot, widely=True))
+        if inquiry.paper is None:
+            self._backdrop = Backdrop(thumb)
+        else:
+            shot.mask = paper_cells(thumb, inquiry.paper)
+            inquiry.card.add(shot)
+            self._open = inquiry
+
     def _feed_unbacked(self, view: Image, thumb: Image, time: float, beam: bool) -> list[Reading]:
-        """Until the empty view has been seen, only the networks can say whether a card is there."""
-        first = self._open is None
-        inquiry = self._open = self._open or Inquiry(self.eye, time, bool(self._window))
-        mask = _ALL if inquiry.paper is None else paper_cells(thumb, inquiry.paper)
+        """A card was in the first frame. Until the empty view has been seen, its paper says where it is."""
+        inquiry = self._open
+        assert inquiry is not None and inquiry.paper is not None
+        mask = paper_cells(thumb, inquiry.paper)
         shot = Shot(view, time, thumb, mask, cv2.countNonZero(mask), None)
         inquiry.card.sensed |= beam
-        if first and not is_plain(thumb):
-            inquiry.note_paper(shot, inquiry.look(shot, widely=True))
-        if not inquiry.tally.read and not beam:
-            readings = [] if first else self._close(shot)
-            self._open, self._backdrop = None, Backdrop(thumb)
-            return readings
-        inquiry.card.add(shot)
-        return [] if beam or first else self._watch(inquiry, shot)
+        if time > inquiry.card.started:
+            inquiry.card.add(shot)
+        return [] if beam else self._watch(inquiry, shot)
 
     def _opens(self, shot: Shot, change: Change) -> bool:
         return change.cover >= OPENS and (change.stronger_than(STRONG) >= OPENS or shot.edges >= OPENS)
@@ -147,22 +170,25 @@ class Stream:
     def _cleared(self, inquiry: Inquiry, shot: Shot, change: Change) -> bool:
         """The backdrop is back, though perhaps in another light."""
         card = inquiry.card
-        few = max(OPENS - 4, 0.02 * card.peak)
-        if change.cover < few:
+        if change.cover < OPENS - 4:
             return True
-        if change.stronger_than(0.5 * card.contrast) < few:
-            return shot.edges < max(few, 0.15 * card.fullest().edges)
-        return self._backdrop is not None and not self._backdrop.proven and _barer(shot, change.scene)
+        if change.cover < max(OPENS, 0.05 * card.peak):
+            # A crumb stays where it is; the last sliver of a card moves on.
+            return card.step > SLIDE_STEP or cv2.norm(shot.thumb, card.shots[-1].thumb, cv2.NORM_INF) <= NOISE
+        few = max(OPENS - 4, 0.02 * card.peak)
+        faint = change.stronger_than(0.5 * card.contrast) < few
+        return faint and shot.edges < max(few, 0.15 * card.fullest().edges)
 
-    def _idle(self, shot: Shot, change: Change, settle: bool = False) -> list[Reading]:
+    def _idle(self, shot: Shot, change: Change) -> list[Reading]:
         assert self._backdrop is not None
         readings = []
         if self._resting is not None and change.scene is self._resting[1]:
             # The old view is back, so what lay on it was a card after all.
             self._open, self._resting = self._resting[0], None
             readings = self._close(shot)
-        if change.cover >= OPENS:
-            self._backdrop.adopt(shot.thumb, change.scene if settle else self._backdrop.former)
+        if change.cover >= 0.1 * CELLS or self._opens(shot, change):
+            waiting = self._resting[1] if self._resting else change.scene
+            self._backdrop.adopt(shot.thumb, waiting)
         else:
             self._backdrop.follow(shot.thumb, change, shot.time)
         return readings
@@ -202,13 +228,16 @@ class Stream:
                 inquiry.absent = None if like else inquiry.absent or time
         if inquiry.paper is not None:
             return self._leave(shot) if self._paper_gone(inquiry, shot) else []
-        if card.sensed or sliding_in(card):
+        if sliding_in(card) or (card.sensed and time - card.moved < _SETTLED_AFTER):
             return []
-        if inquiry.absent is not None and time - inquiry.absent >= _GONE_AFTER:
+        if card.sensed or (inquiry.absent is not None and time - inquiry.absent >= _GONE_AFTER):
             return self._leave(shot)
-        if time - card.moved >= _SETTLED_AFTER and shot.scene is not None and self._backdrop is not None:
-            self._open, self._resting = None, self._resting or (inquiry, shot.scene)
-            self._backdrop.adopt(shot.thumb, self._resting[1])
+        settled = (age if shot.cover >= 0.6 * CELLS else time - card.moved) >= _SETTLED_AFTER
+        if settled and shot.scene is not None and self._backdrop is not None:
+            self._open = None
+            if self._resting is None and any(one.edges >= OPENS for one in card.shots):
+                self._resting = inquiry, shot.scene
+            self._backdrop.adopt(shot.thumb, self._resting[1] if self._resting else shot.scene)
         return []
 
     def _paper_gone(self, inquiry: Inquiry, shot: Shot) -> bool:
@@ -237,14 +266,13 @@ class Stream:
     def _leave(self, shot: Shot) -> list[Reading]:
         """Close the pass, and take this frame for the backdrop from now on."""
         assert self._open is not None
-        step = self._open.card.step
         readings = self._close(shot)
         if self._backdrop is None:
             self._backdrop = Backdrop(shot.thumb)
         else:
             self._backdrop.adopt(shot.thumb, shot.scene)
         if readings:
-            self._tail_until = shot.time + max(_GONE_AFTER, 1.5 * step)
+            self._left = shot
         return readings
 
     def _card_like(self, shot: Shot, printed: float) -> bool:
@@ -257,23 +285,20 @@ class Stream:
             assert shot.scene is not None
             apart = cv2.mean(brightest(cv2.absdiff(shot.thumb, shot.scene.thumb)))[0]
             return shot.cover >= 0.9 * CELLS and apart >= 1.5 * STRONG and is_plain(shot.thumb)
-        return printed >= 0.5 or shot.cover >= 0.6 * CELLS or card_shaped(shot)
+        return shot.cover >= 0.6 * CELLS or card_shaped(shot, printed >= 0.5)
 
     def _close(self, after: Shot | None) -> list[Reading]:
         """End the open pass. `after` is the frame that ended it."""
-        inquiry, self._open = self._open, None
+        inquiry, left, self._open, self._left = self._open, self._left, None, None
         assert inquiry is not None
         card, tally = inquiry.card, inquiry.tally
         fullest = card.fullest()
-        likely = (
-            card.sensed or inquiry.card_like or self._card_like(fullest, 1.0 if fullest.edges >= OPENS else 0)
-        )
-        if likely or fullest.edges >= OPENS:
-            inquiry.gather(thorough=likely)
+        if card.sensed or any(shot.edges >= OPENS for shot in (fullest, *card.spread())):
+            inquiry.gather(thorough=card.sensed or card.peak >= max(0.02 * CELLS, 0.25 * self._usual_cover))
         best = tally.best if tally.read else None
         usual = self.calibration.comes_from if self.calibration else None
         course = trace(card, best.index.size if best else None, self._window, usual)
-        if not (tally.read or card.sensed or self._was_card(inquiry, course, after)):
+        if not (tally.read or card.sensed or self._was_card(inquiry, course, left, after)):
             return []
         if self._resting and (tally.read or (after and after.scene is self._resting[1])):
             self._resting = None
@@ -300,17 +325,27 @@ class Stream:
             self.witness(inquiry, reading)
         return [reading]
 
-    def _was_card(self, inquiry: Inquiry, course: Course, after: Shot | None) -> bool:
+    def _was_card(self, inquiry: Inquiry, course: Course, left: Shot | None, after: Shot | None) -> bool:
         card, tally = inquiry.card, inquiry.tally
         if tally.hinted:
             return True
-        if card.started <= self._tail_until and tally.printed < 0.5:
-            return False  # the hand that took the last card away
+        if left is not None and after is not None and _remains(card, left, after):
+            return False
         if course.slid and course.came and course.left and course.came != course.left:
             return True
         if after is None and all(shot.edges < OPENS for shot in card.shots):
             return False
         return inquiry.card_like or any(self._card_like(shot, tally.printed) for shot in card.spread())
+
+
+def _remains(card: Pass, left: Shot, after: Shot) -> bool:
+    """Whether a pass was only the rest of the one given up at `left`, or the hand that took it away."""
+    if left.scene is None:
+        return (
+            card.started - left.time <= max(_GONE_AFTER, 1.5 * card.step)
+            and after.scene is not card.shots[0].scene
+        )
+    return after.scene is left.scene and card.peak <= 2.2 * left.cover
 
 
 def _barer(shot: Shot, scene: Scene) -> bool:

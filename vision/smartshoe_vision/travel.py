@@ -85,7 +85,7 @@ def trace(card: Pass, index_size: float | None, window: bool | None, usual: str 
         travel = Travel.BACK if shots[0].scene is None else Travel.UNCLEAR
     if card.lapsed or (usual is not None and came == OPPOSITE[usual]):
         travel = Travel.UNCLEAR  # unseen for a while, or a dealt card coming back to the shoe
-    parted = _parted(shots[full[0] : full[-1] + 1], came or left or "left", box)
+    parted = _parted(shots[full[0] : full[-1] + 1], came or left or "left", covered)
     return Course(travel, came, left, slid=True, parted=parted)
 
 
@@ -117,11 +117,19 @@ def _side(offset: Vector | None) -> str | None:
     return "bottom" if offset[1] > 0 else "top"
 
 
-def _parted(shots: Sequence[Shot], side: str, box: Sequence[int]) -> bool:
+def _parted(shots: Sequence[Shot], side: str, covered: Image) -> bool:
     """Whether the backdrop showed between two cards, or one had nearly left when another came."""
     axis = 0 if side in ("left", "right") else 1
-    start, length = box[axis], box[2 + axis]
-    gaps = set()
+    box = cv2.boundingRect(covered)
+    start, length, breadth = box[axis], box[2 + axis], box[3 - axis]
+    if max(shot.cover for shot in shots) < 0.55 * cv2.countNonZero(covered):
+        return False  # the paper is too like the backdrop to show a gap
+
+    def pieces(mask: Image) -> int:
+        spans = cv2.connectedComponentsWithStats(mask, connectivity=4)[2][1:, 3 - axis]
+        return int(np.count_nonzero(spans >= 0.8 * breadth))
+
+    usual = max(1, pieces(covered))  # a bar or a shadow may divide the window itself
     gone_by = 0.0
     for shot in shots:
         near, long = shot.box[axis], shot.box[2 + axis]
@@ -132,8 +140,6 @@ def _parted(shots: Sequence[Shot], side: str, box: Sequence[int]) -> bool:
             gone_by = end
         elif long:
             gone_by = 0.0
-            lines = shot.mask.max(axis=axis)[near : near + long]
-            if not lines.all():
-                gaps.add(int(lines.argmin()))
-    # A gap that stays put is a shadow or a bar of the window.
-    return len(gaps) >= 2 and max(gaps) - min(gaps) > 0.2 * length
+            if pieces(shot.mask) > usual:
+                return True
+    return False
