@@ -69,6 +69,7 @@ _ACTIONS: dict[str, Callable[[_Request], inputs.Input]] = {
     "dealer": lambda r: inputs.ChangeDealer(r.name.strip()),
     "bet": _bet,
     "settle": lambda r: inputs.SettleCommission(_needs(r.seat, "seat")),
+    "leave": lambda r: inputs.LeaveSeat(_needs(r.seat, "seat")),
     "pass": lambda r: inputs.PassShoe(r.seat),
     "stand": lambda _: inputs.Stand(),
     "call": lambda r: inputs.Call(Winner(_needs(r.winner, "winner"))),

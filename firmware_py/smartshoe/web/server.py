@@ -37,6 +37,8 @@ class Server:
 
     def __init__(self, address: Address, names: Iterable[str] = (), *, or_any_port: bool = False) -> None:
         self._socket = _listen(address, or_any_port)
+        # Left to grow, it would hold minutes of old results for a page that has stalled.
+        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 65536)
         self.address = Address(address.host, self._socket.getsockname()[1])
         self._guard = Guard((*names, address.host))
         self._idle_since: dict[web.RequestHandler, float | None] = {}  # None while it is being answered

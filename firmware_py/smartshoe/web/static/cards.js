@@ -19,21 +19,6 @@ const CROWNS = {
   K: "M-7 5L-9-4L-4 0L-1-4V-6H-2.5V-7.5H-1V-9H1V-7.5H2.5V-6H1V-4L4 0L9-4L7 5Z",
 };
 
-// Pips as [column, row], each from -1 to 1.
-const pairs = (...rows) => rows.flatMap((row) => [[-1, row], [1, row]]);
-const middle = (...rows) => rows.map((row) => [0, row]);
-const PIPS = {
-  2: middle(-1, 1),
-  3: middle(-1, 0, 1),
-  4: pairs(-1, 1),
-  5: [...pairs(-1, 1), ...middle(0)],
-  6: pairs(-1, 0, 1),
-  7: [...pairs(-1, 0, 1), ...middle(-0.5)],
-  8: [...pairs(-1, 0, 1), ...middle(-0.5, 0.5)],
-  9: [...pairs(-1, -1 / 3, 1 / 3, 1), ...middle(0)],
-  T: [...pairs(-1, -1 / 3, 1 / 3, 1), ...middle(-2 / 3, 2 / 3)],
-};
-
 export const rankName = (rank) => (rank === "T" ? "10" : rank);
 export const isRed = (suit) => suit === "H" || suit === "D";
 
@@ -50,22 +35,13 @@ export function cardName(code) {
   return code[1] in SUITS ? `${rankName(code[0])} of ${SUITS[code[1]]}` : rankName(code[0]);
 }
 
-function face([rank, suit]) {
-  const squeeze = rank === "T" && { textLength: 19, lengthAdjust: "spacingAndGlyphs" };
-  const index = (turn) =>
-    svg(
-      "g",
-      { transform: `rotate(${turn} 31.5 44)` },
-      svg("text", { x: 11.5, y: 20, ...squeeze }, rankName(rank)),
-      pip(suit, 10.5, 30, 12),
-    );
-  let centre;
-  if (!(suit in SUITS)) centre = [];
-  else if (rank === "A") centre = pip(suit, 31.5, 44, 27);
-  else if (rank in CROWNS) centre = [shape(CROWNS[rank], 31.5, 34, 26, { class: "crown" }), pip(suit, 31.5, 52, 17)];
-  else centre = PIPS[rank].map(([column, row]) => pip(suit, 31.5 + 7.5 * column, 44 + 17.5 * row, 9));
-  return [index(0), index(180), centre];
-}
+// One large rank and one large suit: from across a table, pips and a second index only confuse.
+const face = ([rank, suit]) => [
+  svg("rect", { class: "rule", x: 3, y: 3, width: 57, height: 82, rx: 2.5 }),
+  svg("text", { x: 7, y: 36, "letter-spacing": -2 }, rankName(rank)),
+  rank in CROWNS && shape(CROWNS[rank], 47, 19, 19, { class: "crown" }),
+  pip(suit, 38, 62, 35),
+];
 
 const back = () => [
   svg("rect", { class: "field", x: 3.5, y: 3.5, width: 56, height: 81, rx: 2.5 }),

@@ -23,7 +23,7 @@ export const CHINESE = {
   "Its result will not count. Stakes are returned.": "该局结果无效，退回注码。", "Start a new shoe?": "开始新靴？",
   "The roads will be cleared.": "路单将被清空。", "Start it": "确认开始", "Change dealer": "更换荷官",
   "Name or number": "姓名或工号", "The table has moved on. Look again before you press.": "牌局已有变化，请核对后再按。",
-  "The device did not answer.": "设备没有响应。",
+  "Correct the last coup": "更正上一局", "The device did not answer.": "设备没有响应。",
 
   // PINs
   Unlock: "解锁", Delete: "删除", "Enter your PIN.": "请输入密码。", "Wrong PIN.": "密码错误。",
@@ -40,8 +40,9 @@ export const CHINESE = {
   "Choose the bet first.": "请先选择投注项。", "Take down {}": "撤回 {}", "Commission of {} is settled": "佣金 {} 已结清",
   "Give the shoe to this seat": "把牌靴交给此位", "Pass the shoe": "传靴", "Holds the shoe": "持靴",
   "Player's cards": "看闲家牌", "Owes {}": "欠佣 {}", "Refund {}": "应退 {}", "No more bets": "停止下注",
+  "Seat {} holds the shoe": "{}号位持靴", "Player's cards to seat {}": "闲家牌交给{}号位",
   "Tap a seat to enter its bet": "点按座位以录入投注", "Either pair": "任意对子", "Perfect pair": "完美对子",
-  "Dragon 7": "龙七", "Panda 8": "熊猫八", "Lucky 6": "幸运六", "Super 6": "超级六", Big: "大", Small: "小",
+  "The player leaves": "客人离座", "Dragon 7": "龙七", "Panda 8": "熊猫八", "Lucky 6": "幸运六", "Super 6": "超级六", Big: "大", Small: "小",
 
   // The supervisor
   "Past shoes": "历史牌靴", Health: "设备状态", Camera: "摄像头", Done: "完成", Began: "开始时间", Coups: "局数",

@@ -18,7 +18,7 @@ const keys = h("div", { class: "keys" });
 put(
   $("#play"),
   step,
-  h("div", { class: "hands felt", onclick: mend }, hands.map((hand) => hand.element), hint),
+  h("div", { class: "hands felt", onclick: mendTapped }, hands.map((hand) => hand.element), hint),
   asides,
   keys,
 );
@@ -32,22 +32,32 @@ async function sendIf(question, action) {
   if (answer !== null) act(typeof action === "function" ? action(answer) : action, seen);
 }
 
-async function mend({ target }) {
+async function askMending(place) {
+  const mending = await ask(t("Correct {}", placeName(place)), (done) => [
+    cardPad((card) => done({ action: "correct", card })),
+    h(
+      "div",
+      { class: "row" },
+      button(t("Take it out"), () => done({ action: "remove" })),
+      button(t("Insert a card before it"), () => done({ action: "insert" })),
+    ),
+  ]);
+  if (mending?.action !== "insert") return mending && { ...mending, place };
+  const card = await ask(t("Insert before {}", placeName(place)), cardPad);
+  return card && { ...mending, card, place };
+}
+
+function mendTapped({ target }) {
   const spot = target.closest(".place");
-  if (!spot?.firstChild) return;
-  const { place } = spot.dataset;
-  await sendIf(
-    ask(t("Correct {}", placeName(place)), (done) => [
-      cardPad((card) => done({ action: "correct", card })),
-      h("div", { class: "row" }, button(t("Take it out"), () => done({ action: "remove" })),
-        button(t("Insert a card before it"), () => done({ action: "insert" }))),
-    ]).then(async (mending) => {
-      if (mending?.action !== "insert") return mending;
-      const card = await ask(t("Insert before {}", placeName(place)), cardPad);
-      return card && { ...mending, card };
-    }),
-    (mending) => ({ ...mending, place }),
-  );
+  // A closed coup stays on show while an overdrawn card waits in the next.
+  const last = device.view.winner !== null || device.view.betting_open;
+  if (spot?.firstChild) sendIf(askMending(spot.dataset.place), (mending) => ({ ...mending, last }));
+}
+
+function mendLastCoup() {
+  const places = ["P1", "P2", "P3", "B1", "B2", "B3"].map((place) => [place, placeName(place)]);
+  const question = choice(t("Correct the last coup"), places).then((place) => place && askMending(place));
+  sendIf(question, (mending) => ({ ...mending, last: true }));
 }
 
 function addCard() {
@@ -80,6 +90,7 @@ function askDealer(done) {
 async function more() {
   const options = [
     [addCard, "Add a missed card"],
+    [mendLastCoup, "Correct the last coup"],
     [send({ action: "mismatch" }), "Result differs from the felt"],
     [send({ action: "exposed" }), "A card was exposed"],
     [send({ action: "no-bet" }), device.view.no_bet ? "Allow bets again" : "No-bet coup"],
@@ -92,6 +103,9 @@ async function more() {
 
 const title = (alert) => (language === "zh" ? alert.chinese : alert.title);
 
+const about = ({ kind, subject, detail }) =>
+  kind === "unreadable" ? placeName(subject) : [subject, detail].filter(Boolean).join(": ");
+
 function clearButton(alert, more) {
   if (alert.clearer === "nobody") return null;
   const supervised = alert.clearer === "supervisor";
@@ -99,11 +113,11 @@ function clearButton(alert, more) {
   return button(t(label), () => act({ action: "clear", kind: alert.kind }, device.view.seen, supervised), more);
 }
 
-function stoppage(alert) {
+function stoppage(alert, dealt) {
   const keying = alert.kind === "unreadable";
   return [
     h("strong", {}, title(alert)),
-    (alert.subject || alert.detail) && h("p", { class: "call" }, [placeName(alert.subject), alert.detail].filter(Boolean).join(": ")),
+    h("p", { class: "call" }, about(alert)),
     !keying && h("p", { class: "advice" }, advice(alert)),
     keying && cardPad((card) => act({ action: "key", cards: [card] })),
     h(
@@ -112,7 +126,8 @@ function stoppage(alert) {
       clearButton(alert, { class: "primary" }),
       (keying || alert.kind === "unclear") && button(t("No card"), send({ action: "key", cards: [] })),
       keying && button(t("Two cards"), () => sendIf(askTwoCards(), (cards) => ({ action: "key", cards }))),
-      keying ? button(t("It was the cut card"), send({ action: "cut" })) : button(t("Void this coup"), () => voidCoup(false)),
+      keying && button(t("It was the cut card"), send({ action: "cut" })),
+      !keying && dealt && button(t("Void this coup"), () => voidCoup(false)),
     ),
   ];
 }
@@ -128,9 +143,11 @@ const aside = (alert) =>
   h(
     "div",
     { class: "aside" },
-    h("p", {}, h("b", {}, title(alert)), " ", [placeName(alert.subject), alert.detail].filter(Boolean).map((text) => `${text}. `), advice(alert)),
+    h("p", {}, h("b", {}, title(alert)), " ", about(alert), " ", advice(alert)),
     !alert.stops && clearButton(alert),
   );
+
+const showIsDue = ({ step }) => step === "show" || step === "end-burn";
 
 const buttons = (view) => [
   view.mode === "training"
@@ -140,7 +157,7 @@ const buttons = (view) => [
         button(t("Stand"), send({ action: "stand" }), { class: "primary" }),
         ["player", "banker", "tie"].map((winner) => button(named(winner), send({ action: "call", winner }), { class: winner })),
       )
-    : button(t("Show"), send({ action: "show" }), { class: "primary show" }),
+    : button(t("Show"), send({ action: "show" }), { class: `show ${showIsDue(view) ? "primary" : ""}` }),
   button(t("Undo"), send({ action: "undo" })),
   button(t("Cut card"), send({ action: "cut" })),
   button(t("New shoe"), newShoe, { class: view.shoe_ended && "primary" }),
@@ -149,14 +166,19 @@ const buttons = (view) => [
 
 export function showPlay(view) {
   const [first, ...others] = view.alerts;
+  const dealt = view.player.cards.length > 0;
   step.className = view.stopped ? "stopped" : `${sideOf(view.step)} ${view.winner ? "result" : ""}`;
   $("#play").classList.toggle("keying", view.stopped && first.kind === "unreadable");
-  if (view.stopped) redraw(step, [first, language], () => stoppage(first));
+  if (view.stopped) redraw(step, [first, dealt, view.shoe, view.number, language], () => stoppage(first, dealt));
   else redraw(step, [view.step, view.headlines, view.call, view.reasons, view.burn_card, language], () => nextStep(view));
   hands.forEach((hand) => hand.update(view));
-  hint.textContent = view.unplaced ? t("Cards waiting: {}", view.unplaced) : t("Tap a card to correct it");
+  hint.textContent = [
+    view.seats?.holder && t("Seat {} holds the shoe", view.seats.holder),
+    view.seats?.player_cards_to && t("Player's cards to seat {}", view.seats.player_cards_to),
+    view.unplaced ? t("Cards waiting: {}", view.unplaced) : t("Tap a card to correct it"),
+  ].filter(Boolean).join(" · ");
   const rest = view.stopped ? others : view.alerts;
   const owed = !view.stopped && view.seats?.call.length > 0 && view.seats;
   redraw(asides, [rest, owed, language], () => [rest.map(aside), owed && callList(owed)]);
-  redraw(keys, [view.mode, view.shoe_ended, language], () => buttons(view));
+  redraw(keys, [view.mode, view.shoe_ended, showIsDue(view), language], () => buttons(view));
 }

@@ -65,6 +65,7 @@ async function editSeat(seat) {
         ),
         owed && button(t("Commission of {} is settled", money(owed)), () => done({ action: "settle" })),
         seats.holder && seats.holder !== seat && button(t("Give the shoe to this seat"), () => done({ action: "pass" })),
+        seats.seated.includes(seat) && button(t("The player leaves"), () => done({ action: "leave" })),
         problem,
       ),
       numberPad({ label: t("Stake"), enter: t("Place the bet"), onEnter }),
