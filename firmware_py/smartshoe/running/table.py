@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -79,15 +80,23 @@ def _open_network(
     if config.web is not None:
         from smartshoe.web.site import open_site
 
+        training, extend = config.mode == "training", None
+        if training:
+            from smartshoe.school.dealing.page import add_training_pages
+
+            extend = partial(add_training_pages, session, devices.glimpse if devices.live else None)
         site = open_site(
             config.web,
             session,
             config.pages,
             Pins(config.pin_file),
             records=journal.records if journal else None,
+            extend=extend,
             frame=(lambda: devices.glimpse()[0]) if devices.live else None,
         )
         _tell(board, f"Scoreboard and console: {site.url}")
+        if training:
+            _tell(board, f"Dealing practice and drills: {site.url}/school/deal")
 
 
 def _person_types(config: Config) -> bool:

@@ -1,0 +1,1 @@
+"""The training hall: drills, dealing practice, trainees' records and the instructor's reports."""
