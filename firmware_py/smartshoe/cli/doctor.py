@@ -8,8 +8,9 @@ import typer
 
 from smartshoe.cli.common import ConfigOption, JsonOption
 from smartshoe.config import Config, default_path, load_config, with_options
+from smartshoe.fitting.options import CameraOption
 from smartshoe.install import doctor, service
-from smartshoe.install.options import CameraOption, DisplayOption
+from smartshoe.install.options import DisplayOption
 from smartshoe.install.talk import Talk
 
 

@@ -6,8 +6,9 @@ import typer
 
 from smartshoe.cli.common import ConfigOption, JsonOption
 from smartshoe.config import default_path
+from smartshoe.fitting.options import CameraOption
 from smartshoe.install.guide import set_up
-from smartshoe.install.options import CameraOption, DisplayOption
+from smartshoe.install.options import DisplayOption
 from smartshoe.install.talk import Talk
 
 

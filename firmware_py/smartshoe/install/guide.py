@@ -118,7 +118,9 @@ def _learn_deck(draft: Draft, source: str, talk: Talk) -> None:
         if is_live(source) and not talk.attended:
             break
         wanted = False
-        cut_card = is_live(source) and talk.confirm("cut_card", "Will you pull the cut card as well?", True)
+        cut_card = is_live(source) and talk.confirm(
+            "with_cut_card", "Will you pull the cut card as well?", True
+        )
         ask = asker(path.with_name(f"{path.stem}-question.png"), talk.as_json) if talk.attended else None
         try:
             settings = draft.config.reader.model_copy(update={"deck": path})

@@ -116,6 +116,16 @@ def ask_about_the_table(draft: Draft, talk: Talk, camera: str, given: set[str], 
         draft, talk, "mode", "Mode: assist (shows all at once), table (house procedure) or training?"
     )
     _ask_setting(draft, talk, "language", "Words: en (Player, Banker), punto (Punto, Banco) or zh (Chinese)?")
+    letters = draft.config.reader.language or "en"
+    text = "The court cards' letters: en (J Q K), de (B D K), fr (V D R) or nl (B V H)?"
+    _ask(
+        draft,
+        talk,
+        "letters",
+        text,
+        letters,
+        lambda new: {} if new == letters else {"reader.language": new.lower()},
+    )
     if "camera" not in given:
         text, now = "Camera: pi, a USB camera's number or path, or a video?", draft.config.camera
         if now is None and (draft.config.stills or draft.config.cards):
