@@ -73,3 +73,8 @@ def test_writing_never_rounds_or_uses_an_exponent():
         "0",
         "-8.50",
     ]
+
+
+@pytest.mark.parametrize("amount", [Decimal("12.500"), Decimal("1E+3")])
+def test_a_stored_amount_reads_back(amount):
+    assert parse_amount(str(parse_amount(amount))) == amount

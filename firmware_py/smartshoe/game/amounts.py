@@ -37,7 +37,7 @@ def parse_amount(typed: str | int | float | Decimal) -> Decimal:
         raise InputError(f"an amount must be more than 0 and at most {LARGEST:,}")
     if amount != amount.quantize(CENT):
         raise InputError(f"{amount} has a fraction of a cent: give at most two decimal places")
-    return amount
+    return Decimal(plain(amount))  # so that it reads back once stored
 
 
 def _read(typed: str) -> Decimal:

@@ -88,13 +88,13 @@ class MoneySettings(Section):
     """What Tie pays to 1."""
     side_bets: tuple[str, ...] = Field(default=("player-pair", "banker-pair"), max_length=50)
     """The side bets that seats may place. `smartshoe odds` lists the names."""
-    minimum: Amount | None = None
+    minimum: Amount | None = Field(default=None, examples=[25])
     """The smallest bet on Player or Banker."""
-    maximum: Amount | None = None
+    maximum: Amount | None = Field(default=None, examples=[5000])
     """The largest bet on Player or Banker."""
-    side_minimum: Amount | None = None
+    side_minimum: Amount | None = Field(default=None, examples=[5])
     """The smallest bet on Tie or a side bet."""
-    side_maximum: Amount | None = None
+    side_maximum: Amount | None = Field(default=None, examples=[500])
     """The largest bet on Tie or a side bet."""
     seats: int = Field(default=MOST_SEATS, ge=1, le=MOST_SEATS)
     """How many seats the table has."""
@@ -163,6 +163,11 @@ class MoneySettings(Section):
     def commission_rate(self, bet: str) -> Decimal:
         """The share of a bet's winnings that the house keeps, before rounding."""
         return self.commission_percent / 100 if bet == "banker" and self.banker_game == "commission" else ZERO
+
+
+def title(bet: str) -> str:
+    """A bet's name as the layout prints it."""
+    return " ".join("EZ" if word == "ez" else word.title() for word in bet.split("-"))
 
 
 def _key(name: str) -> str:

@@ -22,7 +22,7 @@ _SEQUENCES = f"{RANKS * 2} {RANKS[::-1] * 2}"
 class ProtectionSettings(Section):
     """Game protection. Longer runs are caught later, with fewer false alarms."""
 
-    enabled: bool | None = None
+    enabled: bool | None = Field(default=None, examples=[True])
     """Whether to check the cards. Left out, they are checked in table mode only."""
     suit_sequence: int = Field(default=6, ge=5, le=13)
     """This many cards of one suit in sequence mean an unshuffled pack."""

@@ -1,0 +1,82 @@
+"""`smartshoe odds`: exact odds and house edges."""
+
+from fractions import Fraction
+from typing import Annotated
+
+import typer
+
+from smartshoe.cli.common import ConfigOption, JsonOption, print_json
+from smartshoe.config import load_config
+from smartshoe.game.bets import MoneySettings, PayTable
+from smartshoe.game.odds import MOST_DECKS, Odds, exact_odds
+from smartshoe.game.outcomes import OUTCOMES
+
+WINNERS = ("banker", "player", "tie")
+
+
+def command(
+    decks: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help=f"Decks in the shoe, 1 to {MOST_DECKS}. Left out: as configured, or 8."
+        ),
+    ] = None,
+    config: ConfigOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Show the exact odds of a full shoe, and the house edge of each bet."""
+    settings = load_config(config)
+    odds = exact_odds(settings.decks if decks is None else decks)
+    (_print_fields if json else _print_report)(odds, settings.money)
+
+
+def _print_fields(odds: Odds, money: MoneySettings) -> None:
+    bets = {}
+    for bet, table in money.tables.items():
+        edge = odds.edge(table, money.commission_rate(bet))
+        bets[bet] = {
+            "pays": {outcome: float(paid) for outcome, paid in table.items()},
+            "commission_percent": float(money.commission_rate(bet) * 100),
+            "win_percent": float(odds.win_chance(table) * 100),
+            "edge_percent": float(edge * 100),
+            "edge": str(edge),
+        }
+    print_json(
+        {
+            "decks": odds.decks,
+            "counts": {winner: odds.count(winner) for winner in WINNERS},
+            "draws": odds.draws,
+            "outcomes": {outcome: odds.count(outcome) for outcome in OUTCOMES},
+            "cards_per_coup": float(odds.cards_per_coup),
+            "coups_per_shoe": float(odds.coups_per_shoe),
+            "banker_lead_per_shoe": float(odds.banker_lead),
+            "bets": bets,
+        }
+    )
+
+
+def _print_report(odds: Odds, money: MoneySettings) -> None:
+    print(f"{odds.decks} deck{'s' * (odds.decks > 1)}: {odds.draws:,} ways to draw six cards\n")
+    for winner in WINNERS:
+        print(f"{winner.title():<8}{_percent(odds.chance(winner))}{odds.count(winner):>25,}")
+    print(
+        f"\nA coup takes {float(odds.cards_per_coup):.2f} cards, "
+        f"so a shoe gives about {round(odds.coups_per_shoe)} coups.\n"
+        f"On average Banker wins {float(odds.banker_lead):.2f} more of them than Player.\n"
+    )
+    width = max(map(len, money.tables)) + 1
+    print(f"{'Bet':<{width}}{'Wins':>9}{'House edge':>12}  Pays, to 1")
+    for bet, table in money.tables.items():
+        rate = money.commission_rate(bet)
+        edge = odds.edge(table, rate)
+        notes = f" less {(rate * 100).normalize():f}%" if rate else ""
+        notes += "  THE HOUSE LOSES ON THIS BET" if edge < 0 else ""
+        print(f"{bet:<{width}}{_percent(odds.win_chance(table))}   {_percent(edge)}  {_pays(table)}{notes}")
+
+
+def _percent(share: Fraction) -> str:
+    return f"{float(share):>9.4%}"
+
+
+def _pays(table: PayTable) -> str:
+    return ", ".join(f"{odds.normalize():f}" for odds in sorted(set(table.values()), reverse=True) if odds)
