@@ -83,6 +83,7 @@ switch_over() {
 #!/bin/sh
 # With sudo, smartshoe works on the service's files. Without, on your own.
 if [ "$(id -u)" = 0 ]; then export XDG_CONFIG_HOME=/etc XDG_DATA_HOME=/var/lib; fi
+export LIBCAMERA_LOG_LEVELS="${LIBCAMERA_LOG_LEVELS:-*:ERROR}"
 exec /opt/smartshoe/current/bin/smartshoe "$@"
 EOF
     install -m 644 "$kit/smartshoe.service" /etc/systemd/system/

@@ -133,7 +133,7 @@ def check_camera(source: str, config: Config, talk: Talk, cards: bool) -> Iterat
             yield from _check_live(source, config, talk, cards)
             return
         video = Video(Path(source))
-        yield Finding("camera", "ok", f"{source} is a recording at {video.fps:.0f} frames a second")
+        yield Finding("camera", "ok", f"{source} is a recording, at {video.fps:.0f} fps")
         if cards:
             yield from _check_cards(video, config)
     except (DeviceError, VisionError, InputError) as error:

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from smartshoe.access import LONGEST, SHORTEST, Pins, Role
+from smartshoe.config import Config
 from smartshoe.devices.rig import is_live
-from smartshoe.devices.settings import DISPLAY_KINDS, PinSettings
+from smartshoe.devices.settings import DISPLAY_KINDS
 from smartshoe.errors import InputError
 from smartshoe.install.draft import Draft
 from smartshoe.install.talk import Talk
@@ -60,13 +61,13 @@ def camera_setting(answer: str, for_service: bool) -> dict[str, Any]:
 
 def _unfitted(answer: str) -> dict[str, Any]:
     names = set(re.split(r"[\s,;]+", answer.lower().replace("-", "_"))) - {"", NONE}
-    if unknown := names - set(PinSettings().fitted()):
+    if unknown := names - set(Config().pins.fitted()):
         raise InputError(f"the kit has no part called {min(unknown)!r}. Use the names above, or none.")
     return dict.fromkeys(sorted(names), NONE)
 
 
 def _ask_parts(draft: Draft, talk: Talk) -> None:
-    kit, fitted = PinSettings().fitted(), draft.config.pins.fitted()
+    kit, fitted = Config().pins.fitted(), draft.config.pins.fitted()
     talk.say(f"The kit's parts are: {' '.join(kit)}")
 
     def read(answer: str) -> dict[str, Any]:

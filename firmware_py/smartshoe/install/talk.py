@@ -33,7 +33,7 @@ class Talk:
         if self.as_json:
             print_json({"event": event, "text": text, **fields})
         else:
-            self._console.print(text)
+            self._console.print(text, soft_wrap=True)  # a path or command stays whole, for copying
 
     def report(self, finding: Finding) -> None:
         if self.as_json:

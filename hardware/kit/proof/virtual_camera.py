@@ -32,7 +32,8 @@ def adapt_picamera2() -> None:
     """Stand in for what only a Pi has: its screen, raw pictures and DMA buffers."""
     sys.modules["kms"] = sys.modules["pidng"] = MagicMock()
     sys.modules["pidng.camdefs"] = sys.modules["pidng.core"] = MagicMock()
-    libcamera, picamera2 = import_module("libcamera"), import_module("picamera2.picamera2")
+    libcamera = import_module("libcamera")
+    picamera2: Any = import_module("picamera2.picamera2")
 
     def allocate(self: Any, config: Any, _use_case: str) -> None:
         self.frames, self.sync = {}, mapped
