@@ -1,5 +1,7 @@
 import json
 
+from smartshoe.config import default_path
+
 
 def test_json_has_the_published_counts(smartshoe):
     line = json.loads(smartshoe("odds", "--decks", 6, "--json").stdout)
@@ -22,3 +24,9 @@ def test_a_pay_table_that_loses_money_is_pointed_out(smartshoe, tmp_path):
 def test_too_many_decks(smartshoe):
     done = smartshoe("odds", "--decks", 13)
     assert (done.returncode, done.stderr) == (2, "smartshoe: a shoe holds 1 to 12 decks, not 13\n")
+
+
+def test_the_default_configuration_is_used(smartshoe):
+    default_path().parent.mkdir(parents=True)
+    default_path().write_text("decks = 6\n")
+    assert smartshoe("odds").stdout.startswith("6 decks")

@@ -1,12 +1,13 @@
 """`smartshoe odds`: exact odds and house edges."""
 
 from fractions import Fraction
+from pathlib import Path
 from typing import Annotated
 
+import platformdirs
 import typer
 
 from smartshoe.cli.common import ConfigOption, JsonOption, print_json
-from smartshoe.config import load_config
 from smartshoe.game.bets import MoneySettings, PayTable
 from smartshoe.game.odds import MOST_DECKS, Odds, exact_odds
 from smartshoe.game.outcomes import OUTCOMES
@@ -25,9 +26,19 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Show the exact odds of a full shoe, and the house edge of each bet."""
-    settings = load_config(config)
-    odds = exact_odds(settings.decks if decks is None else decks)
-    (_print_fields if json else _print_report)(odds, settings.money)
+    house_decks, money = _house(config)
+    odds = exact_odds(house_decks if decks is None else decks)
+    (_print_fields if json else _print_report)(odds, money)
+
+
+def _house(path: Path | None) -> tuple[int, MoneySettings]:
+    # Loading every section of the configuration takes longer than the counting, so it waits for a need.
+    if path is None and not platformdirs.user_config_path("smartshoe").is_dir():
+        return 8, MoneySettings()
+    from smartshoe.config import load_config
+
+    config = load_config(path)
+    return config.decks, config.money
 
 
 def _print_fields(odds: Odds, money: MoneySettings) -> None:
