@@ -42,12 +42,14 @@ CATALOGUE: dict[str, Entry] = {
         "CAMERA FAULT", "STOP DEALING", "CAM", "摄像头故障",
         "Stop dealing. Check the window, the light and the cable. Clear it to go on by keying cards in.",
     ),
-    "resumed": Entry("RESTARTED", "CHECK HANDS, SHOW", "CHECK", "已重启，请核对", _CONFIRM, clearer="croupier"),
+    "resumed": Entry(
+        "RESTARTED", "CHECK HANDS, SHOW", "CHECK", "已重启，请核对", _CONFIRM, clearer="croupier",
+    ),
     "unshuffled": Entry("CARDS IN ORDER", "CALL SUPERVISOR", "STOP", "牌未洗匀", _ENDS_SHOE),
     "repeated": Entry("CARDS REPEAT", "CALL SUPERVISOR", "STOP", "牌序重复", _ENDS_SHOE),
     "too-many-copies": Entry(
         "TOO MANY COPIES", "CALL SUPERVISOR", "STOP", "同牌过多",
-        "A card has come out more often than the decks allow. Correct it, void the coup, or clear to play on.",
+        "The decks cannot hold this card again. Correct it, void the coup, or clear to play on.",
     ),
     "foreign": Entry(
         "FOREIGN CARD", "CALL SUPERVISOR", "STOP", "非本场用牌",
@@ -61,10 +63,12 @@ CATALOGUE: dict[str, Entry] = {
         "CARD EXPOSED", "CALL SUPERVISOR", "STOP", "牌已曝光",
         "The last card drawn was seen. Clearing applies the house rule.",
     ),
-    "check-hands": Entry("CHECK THE HANDS", "THEN PRESS SHOW", "CHECK", "请核对手牌", _CONFIRM, clearer="croupier"),
+    "check-hands": Entry(
+        "CHECK THE HANDS", "THEN PRESS SHOW", "CHECK", "请核对手牌", _CONFIRM, clearer="croupier",
+    ),
     "unreadable": Entry(
         "CARD NOT READ", "KEY IT IN", "CARD?", "无法识别，请输入",
-        "Key in the card. If the pass was no card, or two, key that; if it was the cut card, press cut.",
+        "If the pass was no card, or two, key that in; if it was the cut card, press cut.",
         clearer="nobody",
     ),
     "overdraw": Entry(

@@ -76,7 +76,7 @@ class Void:
 
 @dataclass(frozen=True)
 class Clear:
-    """Answer the first alert in the default way. With `kind`, only that alert, so a late press is harmless."""
+    """Answer the first alert in the default way. With `kind`, only that one, so a late press is harmless."""
 
     kind: str | None = None
 

@@ -1,0 +1,38 @@
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+from smartshoe.config import load_config
+from smartshoe.table.alerts import CATALOGUE
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_python_example_runs():
+    result = doctest.testfile(str(ROOT / "docs/interfaces.md"), module_relative=False)
+    assert (result.failed, result.attempted > 0) == (0, True)
+
+
+def test_the_example_configuration_loads(tmp_path):
+    example = re.search(r"```toml\n(.*?)```", (ROOT / "docs/configuration.md").read_text(), re.DOTALL)[1]
+    (tmp_path / "shoe.toml").write_text(example)
+    assert load_config(tmp_path / "shoe.toml").money.tie_pays == 9
+
+
+def test_the_supervisors_page_is_the_catalogue():
+    page = (ROOT / "docs/alerts.md").read_text()
+    for kind, entry in CATALOGUE.items():
+        who = entry.clearer.replace("nobody", "its remedy")
+        assert (
+            f"| {entry.title} | `{kind}` | {'yes' if entry.stops else 'no'} | {who} | {entry.advice} |"
+            in page
+        )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
