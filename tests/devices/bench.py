@@ -10,6 +10,7 @@ from smartshoe.devices.live import LiveCamera
 from smartshoe.devices.rig import Header
 from smartshoe.devices.settings import PinSettings
 from smartshoe.reading import ReaderSettings, open_stream
+from smartshoe.table.inputs import Sender
 from smartshoe_hardware.cameras import Frame
 from smartshoe_hardware.cameras.camera import Camera, Patience
 from smartshoe_hardware.cameras.virtual import VirtualDriver
@@ -46,7 +47,11 @@ class Bench(ExitStack):
         self.camera = self.enter_context(Camera("the camera", driver.open, patience=patience))
         switch = self.header.switches["beam"] if beam else None
         stream = open_stream(ReaderSettings())
-        self.live = LiveCamera(self.camera, switch, stream, Light(lit_mark=True), desk, lambda: self.now)
+
+        def submit(happened, picture):
+            desk.submit(happened, Sender("camera"), picture)
+
+        self.live = LiveCamera(self.camera, switch, stream, Light(lit_mark=True), submit, lambda: self.now)
         self.live.step(0)
         self.idle(0.1)
 

@@ -4,9 +4,7 @@ import time
 from collections.abc import Callable
 
 from smartshoe.devices.light import Light
-from smartshoe.devices.watch import Watch
-from smartshoe.ports import Desk
-from smartshoe.table.inputs import Input, Sender
+from smartshoe.devices.watch import Submit, Watch
 from smartshoe_hardware.cameras import Camera
 from smartshoe_hardware.errors import DeviceError
 from smartshoe_hardware.pins import Edge, Switch
@@ -21,12 +19,9 @@ class LiveCamera:
         beam: Switch | None,
         stream: Stream,
         light: Light,
-        desk: Desk,
+        submit: Submit,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        def submit(happened: Input, picture: bytes | None) -> None:
-            desk.submit(happened, Sender("camera"), picture)
-
         self._camera, self._beam, self._stream, self._clock = camera, beam, stream, clock
         self._watch = Watch(stream, submit, light, has_beam=beam is not None)
         self._latest: Image | None = None

@@ -17,10 +17,11 @@ from smartshoe.devices.rig import Header, is_live, open_camera
 from smartshoe.devices.settings import parse_displays
 from smartshoe.ports import Desk
 from smartshoe.reading import open_stream
-from smartshoe.table.inputs import Fault, Sender
+from smartshoe.table.inputs import Fault, Input, Sender
 from smartshoe_hardware import systemd
 from smartshoe_hardware.errors import DeviceError
 from smartshoe_hardware.keypad import Keypad, Keys
+from smartshoe_hardware.thermal import temperature
 from smartshoe_vision.readings import Image
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ class Devices:
         ]
         self.live = source is not None
         self._live_camera: LiveCamera | None = None
+        self._faults: dict[str, str] = {}
         self._loops: list[Loop] = []
         self._displays: list[Display] = []
         with ExitStack() as stack:
@@ -81,7 +83,7 @@ class Devices:
             beam = self._header.switches.get("beam") if self._header else None
             calibration = self._stream.calibration
             light = Light(lit_mark, calibration.fault if calibration else None)
-            self._live_camera = LiveCamera(self._camera, beam, self._stream, light, desk)
+            self._live_camera = LiveCamera(self._camera, beam, self._stream, light, self._from_camera)
             self._run("camera", self._live_camera.step)
         systemd.notify("READY=1")
         if seconds := systemd.watchdog_seconds():
@@ -90,6 +92,25 @@ class Devices:
     def glimpse(self) -> tuple[Image | None, bool, bool]:
         """For a preview: the latest frame, whether a card is in view, and whether one was just read."""
         return self._live_camera.glimpse() if self._live_camera else (None, False, False)
+
+    def health(self) -> dict[str, str]:
+        """Each device and how it is doing, in words."""
+        health = {}
+        if camera := self._camera:
+            health["Camera"] = self._faults.get("camera", f"{camera.name} is working")
+            health["Frame rate"] = f"{camera.fps:.0f} a second"
+            health["Dropped frames"] = f"{camera.dropped:,} lost, {camera.frames:,} taken"
+        names = [spec.name for spec, _ in self._links]
+        if self._header is not None:
+            names += ["card sensor"] * (self.live and "beam" in self._header.switches) + ["buttons", "lamps"]
+        names += ["number pad"] * (self._keys is not None)
+        for name in names:
+            health[f"Display {name}" if ":" in name else name.capitalize()] = self._faults.get(
+                name, "working"
+            )
+        if (celsius := temperature()) is not None:
+            health["Processor"] = f"{celsius:.0f} °C"
+        return health
 
     def stop(self) -> None:
         """Take no more inputs."""
@@ -111,7 +132,18 @@ class Devices:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _from_camera(self, happened: Input, picture: bytes | None) -> None:
+        if isinstance(happened, Fault):
+            self._report(happened)
+        else:
+            self._desk.submit(happened, Sender("camera"), picture)
+
     def _report(self, fault: Fault) -> None:
+        # Kept here too, since an alert can be cleared while its fault remains.
+        if fault.active:
+            self._faults[fault.device] = fault.detail
+        else:
+            self._faults.pop(fault.device, None)
         self._desk.submit(fault, Sender("devices"))
 
     def _run(self, name: str, step: Callable[[], None], pause: float = 0.0) -> None:

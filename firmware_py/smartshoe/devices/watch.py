@@ -12,15 +12,13 @@ Two witnesses see each card, and either is enough for the table to hear of it:
 import math
 from collections.abc import Callable
 
-import cv2
-
 from smartshoe.devices.beam import Beam, Pulse
 from smartshoe.devices.light import Light
-from smartshoe.game.cards import Card
+from smartshoe.drawn import drawn_from, picture_of
 from smartshoe.table.inputs import Drawn, Fault, Input, Report
 from smartshoe_hardware.cameras import Frame
 from smartshoe_hardware.pins import Edge
-from smartshoe_vision.readings import Image, Reading, Status, Travel
+from smartshoe_vision.readings import Reading, Status, Travel
 from smartshoe_vision.stream import Stream
 
 ALERT_AFTER = 0.6  # seconds blind
@@ -118,7 +116,7 @@ class Watch:
         self._count_unseen(reading.started, blind=self._blind)
         if reading.verdict.status is Status.EMPTY:
             return
-        picture = _jpeg(reading.picture)
+        picture = picture_of(reading)
         start = reading.started - (_NEAR if cut else 0)
         end = reading.ended + (_NEAR if self._blind else _LAG)
         pulses = [pulse for pulse in self._beam.between(start, end) if pulse.real]
@@ -127,12 +125,12 @@ class Watch:
             if fresh or not pulses or not self._trusted:
                 self._count(fresh, Drawn(None), picture)
             return
-        card = Card.parse(reading.verdict.card) if reading.verdict.card else None
+        drawn = drawn_from(reading)
         fresh = [pulse for pulse in pulses if not pulse.counted]
-        self._count(fresh, Drawn(card, reading.travel.value, reading.cut_card, reading.foreign), picture)
-        if card is not None:
+        self._count(fresh, drawn, picture)
+        if drawn.card is not None:
             self.read_at = reading.ended
-        if card is not None and reading.travel is Travel.THROUGH and self._has_beam:
+        if drawn.card is not None and reading.travel is Travel.THROUGH and self._has_beam:
             self._trust(bool(fresh), "it missed a card that the camera saw")
 
     def _count_unseen(self, before: float, blind: bool = False) -> None:
@@ -150,7 +148,3 @@ class Watch:
         if trusted != self._trusted:
             self._trusted = trusted
             self._submit(Fault("sensor", "card sensor", "" if trusted else why, active=not trusted), None)
-
-
-def _jpeg(picture: Image | None) -> bytes | None:
-    return None if picture is None else cv2.imencode(".jpg", picture)[1].tobytes()

@@ -91,6 +91,7 @@ def _open_network(
             config.pages,
             Pins(config.pin_file),
             records=journal.records if journal else None,
+            health=devices.health,
             extend=extend,
             frame=(lambda: devices.glimpse()[0]) if devices.live else None,
         )
