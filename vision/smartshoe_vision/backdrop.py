@@ -18,6 +18,7 @@ STRONG = 45  # grey levels: no drift or flicker of the light changes a cell so m
 OPENS = 14  # changed cells that open a pass
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _FOLLOW_EVERY = 0.1  # seconds between steps after a drifting light
+_SKIP_AT_MOST = 0.036  # seconds
 _CREEP = 2.0  # seconds after which a few changed cells are dirt, and not a card
 
 
@@ -50,6 +51,31 @@ def share_changed(thumb: Image, other: Image) -> float:
 def is_plain(thumb: Image) -> bool:
     """No print and no edge is in view, but for a small mark or a speck."""
     return cv2.countNonZero(above(relief(thumb), 2.5 * NOISE)) < 0.025 * CELLS
+
+
+class Pace:
+    """Lets a fast camera's frames go by unexamined while they differ little from the last one examined."""
+
+    def __init__(self) -> None:
+        self._probe: Image | None = None
+        self._due = -np.inf
+
+    def hurry(self) -> None:
+        """The next frame is to be examined, whatever it shows."""
+        self._due = -np.inf
+
+    def skips(self, frame: Image, time: float, cover: int | None) -> bool:
+        """`cover` is the cells that a card covered in the last frame examined; None if there is no card."""
+        probe = cv2.resize(frame, (16, 12), interpolation=cv2.INTER_LINEAR)
+        if time < self._due and self._probe is not None and probe.shape == self._probe.shape:
+            moved = cv2.countNonZero(above(cv2.absdiff(probe, self._probe).reshape(12, -1), 2.5 * NOISE))
+            # An empty frame would change all that the card covers, so it is never skipped.
+            if moved <= 0.25 * probe.size * (cover or 0) / CELLS and (
+                moved or cover is None or cover > CELLS / 4
+            ):
+                return True
+        self._probe, self._due = probe, time + _SKIP_AT_MOST
+        return False
 
 
 class Scene:

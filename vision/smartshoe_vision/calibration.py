@@ -1,5 +1,6 @@
 """What is known of one camera on one shoe. `calibrator` measures it."""
 
+import math
 from typing import Annotated, Literal, Self
 
 import cv2
@@ -11,7 +12,7 @@ from smartshoe_vision.stored import Part, Stored
 
 Side = Literal["left", "right", "top", "bottom"]
 Share = Annotated[float, Field(ge=0, le=1)]
-_FINE_ENOUGH = 28  # pixels from rank to suit; the readers' crops have 22
+_FINE_ENOUGH = 32  # pixels from rank to suit; the readers' crops have 22
 
 
 class Box(Part):
@@ -28,12 +29,14 @@ class Box(Part):
             raise ValueError("the box is empty")
         return self
 
-    def of(self, frame: Image) -> Image:
+    def slices(self, frame: Image) -> tuple[slice, slice]:
         height, width = frame.shape[:2]
-        top, left = int(self.top * height), int(self.left * width)
-        return frame[
-            top : max(top + 1, round(self.bottom * height)), left : max(left + 1, round(self.right * width))
-        ]
+        top, left = min(height - 1, int(self.top * height)), min(width - 1, int(self.left * width))
+        bottom, right = round(self.bottom * height), round(self.right * width)
+        return slice(top, max(top + 1, bottom)), slice(left, max(left + 1, right))
+
+    def of(self, frame: Image) -> Image:
+        return frame[self.slices(frame)]
 
 
 class Mark(Part):
@@ -66,12 +69,11 @@ class Calibration(Stored):
             )
         return self.index_size * width / self.width
 
-    def trim(self, frame: Image) -> tuple[Image, float]:
-        """The window alone, no finer than reading needs, and the index's size in it."""
-        view, size = self.window.of(frame), self.size_in(frame)
-        while size >= 4 * _FINE_ENOUGH and min(view.shape[:2]) >= 2:
-            view, size = cv2.resize(view, (view.shape[1] // 2, view.shape[0] // 2)), size / 2
-        return view, size
+    def fit(self, frame: Image) -> tuple[tuple[slice, slice], int]:
+        """Where the window is in a frame, and how often it can be halved and still be fine enough to read."""
+        part = self.window.slices(frame)
+        spare = min(self.size_in(frame) / _FINE_ENOUGH, min(frame[part].shape[:2]) / 32)
+        return part, int(math.log2(max(1, spare)))
 
     def fault(self, frame: Image) -> str | None:
         """Why the lens or light looks lost, if it does."""

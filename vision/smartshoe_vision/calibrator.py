@@ -20,7 +20,8 @@ from smartshoe_vision.inquiry import Inquiry
 from smartshoe_vision.quality import Advice
 from smartshoe_vision.readings import Image, Reading, Travel
 from smartshoe_vision.sight import Eye, Sighting
-from smartshoe_vision.stream import Stream, manageable
+from smartshoe_vision.sizing import manageable
+from smartshoe_vision.stream import Stream
 from smartshoe_vision.travel import footprint
 
 CARDS_WANTED, CARDS_NEEDED = 8, 2
@@ -71,7 +72,7 @@ def calibrate(
     for frame, time, *beam in frames:
         if stream.feed(frame, time, *beam) or since is None:
             since = time
-            empty = None if stream.in_pass else manageable(frame).copy()
+            empty = None if stream.in_pass else manageable(frame)
         if len(samples) >= cards or time - since > patience:
             break
     else:
@@ -199,8 +200,9 @@ def _annotate(
 
     def label(text: str, x: float, y: float, colour: tuple[int, int, int]) -> None:
         at = round(min(max(x, 6), width - 90)), round(min(max(y, 20), height - 8))
-        for ink, thickness in (((0, 0, 0), 4), (colour, 1)):
-            cv2.putText(picture, text, at, cv2.FONT_HERSHEY_SIMPLEX, 0.6, ink, thickness, cv2.LINE_AA)
+        (wide, high), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 0.6, 1)
+        cv2.rectangle(picture, (at[0] - 3, at[1] - high - 2), (at[0] + wide + 3, at[1] + 4), (0, 0, 0), -1)
+        cv2.putText(picture, text, at, cv2.FONT_HERSHEY_SIMPLEX, 0.6, colour, 1, cv2.LINE_AA)
 
     def outline(box: Box, text: str) -> None:
         corner = round(box.left * width) + 1, round(box.top * height) + 1
@@ -227,7 +229,8 @@ def _annotate(
             )
         mirrored = ", mirrored" if calibration.mirror else ""
         notes.insert(
-            0, f"Index {calibration.index_size:.0f} px, turned {calibration.rotation:.0f} degrees{mirrored}"
+            0,
+            f"Index {calibration.index_size:.0f} px, turned {round(calibration.rotation)} degrees{mirrored}",
         )
     footer = np.full((16 + 26 * len(notes), width, 3), 32, np.uint8)
     for row, note in enumerate(notes):

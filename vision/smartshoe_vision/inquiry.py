@@ -96,10 +96,10 @@ class Inquiry:
                             self.look(other)
                     self._confirm()
                     break
-        fresh = (
-            shot for shot in card.by_promise() if not shot.looked and not tally.settled and not tally.crowded
-        )
+        fresh = (shot for shot in card.by_promise() if not shot.looked) if not tally.settled else ()
         for shot in islice(fresh, MOST_LOOKS if self._eye.size else WIDE_LOOKS):
+            if tally.settled or tally.crowded:
+                break
             if self.look(shot).read:
                 self._confirm()
         if not tally.settled:
@@ -108,7 +108,9 @@ class Inquiry:
     def _confirm(self) -> None:
         if self._best in self.card.shots:
             for shot in self.card.beside(self._best):
-                if not shot.looked and not self.tally.settled:
+                if self.tally.settled:
+                    break
+                if not shot.looked:
                     self.look(shot)
 
     def _look_closer(self) -> None:

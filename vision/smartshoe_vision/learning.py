@@ -25,8 +25,9 @@ from smartshoe_vision.index import Floats, rectify, to_grey
 from smartshoe_vision.inquiry import Inquiry
 from smartshoe_vision.readings import Image, Reading, Status, Travel
 from smartshoe_vision.shapes import blank_colour, paper_colour
+from smartshoe_vision.sizing import manageable
 from smartshoe_vision.stills import StillReader
-from smartshoe_vision.stream import Stream, manageable
+from smartshoe_vision.stream import Stream
 
 MOST_CARDS = 500
 _PLAUSIBLE = 0.2  # the networks' belief in a glyph, for it to be a candidate at all

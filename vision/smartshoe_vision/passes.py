@@ -77,7 +77,6 @@ class Pass:
                 if gap > max(0.15, 5 * self.step) and share_changed(shot.thumb, last.thumb) > 0.1:
                     self.lapsed = True
         shot.outline()
-        shot.image = shot.image.copy()  # a camera may write its next frame over this one
         self.shots.append(shot)
         if len(self.shots) > min(MOST_SHOTS, max(FEWEST_SHOTS, MOST_BYTES // shot.image.nbytes)):
             self._thin()
@@ -110,8 +109,9 @@ class Pass:
 
     def well_in(self) -> tuple[int, int]:
         """The first and last shots in which most of the card, or of the window, is in view."""
-        most = max(shot.extent for shot in self.shots)
-        places = [place for place, shot in enumerate(self.shots) if shot.extent >= _WELL_IN * most]
+        extents = [shot.extent for shot in self.shots]
+        enough = _WELL_IN * max(extents)
+        places = [place for place, extent in enumerate(extents) if extent >= enough]
         return places[0], places[-1]
 
     def spread(self) -> list[Shot]:

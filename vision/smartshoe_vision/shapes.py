@@ -53,27 +53,36 @@ def card_shaped(shot: Shot, printed: bool) -> bool:
     size = 160, max(1, round(160 * height / width))
     changed = cv2.resize(shot.mask, size, interpolation=cv2.INTER_NEAREST)
     # Anything half out of view has straight sides, so a small thing must be seen whole.
-    if _holds_rectangle(changed, 0.82 if printed else _SQUARE, clear_of_edge=shot.cover < 0.25 * CELLS):
+    if _holds_rectangle(changed, clear_of_edge=shot.cover < 0.25 * CELLS):
         return True
     near = cv2.dilate(changed, np.ones((9, 9), np.uint8))
     small = cv2.resize(shot.image, size, interpolation=cv2.INTER_AREA)
     small = small if small.ndim == 3 else cv2.cvtColor(small, cv2.COLOR_GRAY2BGR)
     pixels = small[changed > 0][::7].astype(np.int16)
+    if printed and shot.scene is not None and not shot.scene.busy and len(pixels):
+        # Print on something white and new is a card, however the fingers break its outline.
+        floor = max(0.7 * float(pixels.max()), float(np.percentile(shot.scene.thumb, 75)) + 15)
+        if 7 * np.count_nonzero(pixels.min(axis=1) > floor) >= 0.025 * changed.size:
+            return True
     for tried in range(4):
         if len(pixels) < 10:
             break
         # A back's white border is the lightest of its colours, but seldom the commonest.
-        ranked = pixels[np.argsort(pixels.min(axis=1))]
-        colour = ranked[len(ranked) * (97 if tried == 0 else 50) // 100]
-        if _holds_rectangle(
-            cv2.min(near, cv2.inRange(small, colour - 25.0, colour + 25.0)), _SQUARE, clear_of_edge=True
-        ):
+        bins = (pixels // 32) @ (64, 8, 1)
+        chosen = (
+            bins[np.argsort(pixels.min(axis=1))[-len(bins) // 30]]
+            if tried == 0
+            else np.bincount(bins).argmax()
+        )
+        colour = np.median(pixels[bins == chosen], axis=0)
+        alike = cv2.inRange(small, colour - 25.0, colour + 25.0)
+        if _holds_rectangle(cv2.min(near, alike), clear_of_edge=True, changed=changed):
             return True
         pixels = pixels[np.abs(pixels - colour).max(axis=1) > 25]
     return False
 
 
-def _holds_rectangle(mask: Image, fill: float, clear_of_edge: bool) -> bool:
+def _holds_rectangle(mask: Image, clear_of_edge: bool, changed: Image | None = None) -> bool:
     for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
         hull = cv2.convexHull(outline)
         area = cv2.contourArea(hull)
@@ -82,8 +91,16 @@ def _holds_rectangle(mask: Image, fill: float, clear_of_edge: bool) -> bool:
         narrow, long = sorted(cv2.minAreaRect(hull)[1])
         points = outline.reshape(-1, 2)
         at_edge = np.count_nonzero((points == 0) | (points == np.array(mask.shape[::-1]) - 1))
-        if long > 2.5 * narrow or area < fill * narrow * long or (clear_of_edge and at_edge > 0.5 * narrow):
+        if (
+            long > 2.5 * narrow
+            or area < _SQUARE * narrow * long
+            or (clear_of_edge and at_edge > 0.5 * narrow)
+        ):
             continue
+        if changed is not None:  # a whole card, and not a patch of the room that a person has uncovered
+            inside = cv2.fillConvexPoly(np.zeros_like(mask), hull, (255,))
+            if not 1.15 < long / narrow < 1.8 or cv2.mean(changed, inside)[0] < 0.75 * 255:
+                continue
         # A thumb may break the outline, but most of it must be there.
         rim = cv2.polylines(np.zeros_like(mask), [hull], True, (255,))
         traced = cv2.countNonZero(cv2.min(rim, cv2.dilate(mask, np.ones((5, 5), np.uint8))))
@@ -99,7 +116,7 @@ def seams(grey: Image, index: Index, backdrop: Image | None = None) -> list[floa
     of the pass: only its size, its direction and its distance from the card's top edge matter.
     `backdrop` is the empty view, in grey and at any size.
     """
-    while index.size >= 1.6 * _SEAM_SIZE:
+    while index.size >= 2 * _SEAM_SIZE:
         grey = cv2.resize(grey, (grey.shape[1] // 2, grey.shape[0] // 2))
         index = Index(index.x / 2, index.y / 2, index.dx / 2, index.dy / 2)
     if backdrop is not None and cv2.mean(backdrop)[0] > 0.25 * cv2.minMaxLoc(grey)[1]:
@@ -107,16 +124,15 @@ def seams(grey: Image, index: Index, backdrop: Image | None = None) -> list[floa
         apart = cv2.absdiff(grey, cv2.resize(backdrop, grey.shape[::-1]))
         grey = cv2.min(grey, above(apart, 0.2 * cv2.minMaxLoc(apart)[1]))
     view, top = _upright(grey, index)
-    closed = cv2.morphologyEx(view, cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8))
-    paper = above(closed, 0.45 * cv2.minMaxLoc(closed)[1])
-    inner = cv2.erode(paper, np.ones((3, 9), np.uint8))
-    slope = cv2.morphologyEx(cv2.blur(view, (1, 3)), cv2.MORPH_GRADIENT, np.ones((1, 3), np.uint8))
-    edge = cv2.min(cv2.compare(slope, cv2.convertScaleAbs(closed, alpha=0.05, beta=3), cv2.CMP_GT), inner)
+    level = cv2.minMaxLoc(view)[1]
     # The margin above the rank is blank on any card, so there must be an edge in it to begin with.
-    margin = slice(0, max(0, top - round(0.1 * _SEAM_SIZE)))
-    starts = np.count_nonzero(edge[margin], axis=0) >= 2
-    if not starts.any():
+    margin = view[: max(0, top - round(0.1 * _SEAM_SIZE))]
+    if (
+        len(margin) < 2
+        or cv2.reduce(_edges(margin, level)[0], 0, cv2.REDUCE_SUM, dtype=cv2.CV_32S).max() < 2 * 255
+    ):
         return []
+    edge, inner = _edges(view, level)
     reach = round(0.35 * _SEAM_SIZE)  # a rounded corner curves away from its side by this much
     wide = cv2.dilate(edge, np.ones((1, 3), np.uint8))[top:]
     rows = len(wide)
@@ -135,6 +151,16 @@ def seams(grey: Image, index: Index, backdrop: Image | None = None) -> list[floa
             ):
                 found.append(column)
     return [column / _SEAM_SIZE for column in found]
+
+
+def _edges(view: Image, level: float) -> tuple[Image, Image]:
+    """The upright edges that have paper on both sides, and that paper. `level` is its brightness."""
+    closed = cv2.morphologyEx(view, cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8))
+    inner = cv2.erode(above(closed, 0.45 * level), np.ones((3, 9), np.uint8))
+    slope = cv2.morphologyEx(cv2.blur(view, (1, 3)), cv2.MORPH_GRADIENT, np.ones((1, 3), np.uint8))
+    return cv2.min(
+        cv2.compare(slope, cv2.convertScaleAbs(closed, alpha=0.05, beta=3), cv2.CMP_GT), inner
+    ), inner
 
 
 def _reaches_top(edge: Image, paper: Image) -> bool:

@@ -14,6 +14,7 @@ from smartshoe_vision.readings import Image
 Rectangle = tuple[int, int, int, int]  # x, y, width, height
 HINT = 0.5  # strength at which an unread index still counts against another
 _MOST_EXAMINED = 6
+_WELL_PLACED = 0.08  # in index sizes and radians
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,15 @@ class Eye:
         return Look(_apart(sightings), printed)
 
     def examine(self, grey: Image, index: Index, time: float, views: int = 1) -> Sighting:
-        index, evidence = self.network.examine(grey, index, views)
+        if views == 1:
+            # The finder usually places an index well enough, which spares a run of the reader.
+            evidence = self.network.read([rectify(grey, index)])[0]
+            index = index.moved(*evidence.correction.tolist())
+            leeway = 2 if "?" not in (judge(evidence, self.language).card or "?") else 1
+            if abs(evidence.correction).max() > leeway * _WELL_PLACED:
+                evidence = self.network.read([rectify(grey, index)])[0]
+        else:
+            index, evidence = self.network.examine(grey, index, views)
         judgement, crop, foreign = judge(evidence, self.language), rectify(grey, index), False
         whole = _room(index, grey.shape[1], grey.shape[0]) >= 0
         if self.deck is not None and (judgement.card or whole):
@@ -105,8 +114,9 @@ class Eye:
 
 def _room(index: Index, width: int, height: int) -> float:
     """How far the glyphs lie inside the frame, in index sizes. Below zero, they are cut off."""
-    corners = [index.moved(right, down) for right in (-0.3, 0.3) for down in (-0.85, 0.75)]
-    return min(min(at.x, at.y, width - at.x, height - at.y) for at in corners) / index.size
+    x, y = index.x - 0.05 * index.dx, index.y - 0.05 * index.dy
+    wide, high = 0.8 * abs(index.dx) + 0.3 * abs(index.dy), 0.8 * abs(index.dy) + 0.3 * abs(index.dx)
+    return min(min(x, width - x) - wide, min(y, height - y) - high) / index.size
 
 
 def _apart(sightings: list[Sighting]) -> list[Sighting]:

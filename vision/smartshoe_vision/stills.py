@@ -9,6 +9,7 @@ from smartshoe_vision.deck import Deck
 from smartshoe_vision.index import rectify, to_grey
 from smartshoe_vision.reader import Reader, Sighting
 from smartshoe_vision.readings import Image
+from smartshoe_vision.sizing import halved
 
 
 class StillReader(Reader):
@@ -23,7 +24,8 @@ class StillReader(Reader):
         """The part of a picture that is read, the right way round."""
         if self.calibration is None:
             return image
-        view = self.calibration.trim(image)[0]
+        part, halvings = self.calibration.fit(image)
+        view = halved(image[part], halvings)
         return cv2.flip(view, 1) if self.calibration.mirror else view
 
     def look(self, image: Image) -> tuple[list[Sighting], float]:

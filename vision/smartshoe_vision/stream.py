@@ -17,6 +17,7 @@ from smartshoe_vision.backdrop import (
     STRONG,
     Backdrop,
     Change,
+    Pace,
     Scene,
     brightest,
     is_plain,
@@ -31,20 +32,13 @@ from smartshoe_vision.passes import SLIDE_STEP, Pass, Shot
 from smartshoe_vision.readings import Image, Reading, Status
 from smartshoe_vision.shapes import blank_colour, card_shaped, paper_cells
 from smartshoe_vision.sight import Eye
+from smartshoe_vision.sizing import halved, spare_halvings
 from smartshoe_vision.travel import WINDOW_ACROSS, Course, sliding_in, trace
 
-LONGEST_SIDE = 1280  # pixels; larger frames are halved
 # Seconds.
 _WATCH_AFTER, _WATCH_SLIDE_AFTER, _LOOK_EVERY = 0.4, 3.0, 0.2
 _GONE_AFTER, _SETTLED_AFTER, _BEAM_BOUNCE = 0.25, 2.0, 0.02
 _ALL = np.full((30, 40), 255, np.uint8)
-
-
-def manageable(frame: Image) -> Image:
-    """A frame halved until it is no larger than reading needs."""
-    while max(frame.shape[:2]) > LONGEST_SIDE and min(frame.shape[:2]) >= 2:
-        frame = cv2.resize(frame, (frame.shape[1] // 2, frame.shape[0] // 2))
-    return frame
 
 
 class Stream:
@@ -67,6 +61,10 @@ class Stream:
         self._open: Inquiry | None = None
         self._resting: tuple[Inquiry, Scene] | None = None  # an unread thing that may be new scenery
         self._usual_cover = 0.0
+        self._pace = Pace()
+        self._shape: tuple[int, ...] = ()
+        self._part, self._halvings = (slice(None), slice(None)), 0
+        self._beam: bool | None = None
         self._beam_fell: float | None = None
         self._left: Shot | None = None  # the frame on which a pass was last given up
 
@@ -82,14 +80,21 @@ class Stream:
 
     def feed(self, frame: Image, time: float, beam: bool | None = None) -> list[Reading]:
         """Take the next frame, with its time in seconds and whether the sensor, if any, sees a card."""
-        view = self._trim(frame)
+        if frame.shape != self._shape:
+            self._fit(frame)
+        view = frame[self._part]
+        if self._skips(view, time, beam):
+            return []
+        if self.calibration is not None and self._open is None:
+            self.blind = self.calibration.fault(frame)
         thumb = shrink(view)
+        if self._backdrop and self._open is None and not beam and self._backdrop.unchanged(thumb, time):
+            return []
+        view = halved(view, self._halvings)
         if self._backdrop is None and self._open is None:
             self._begin(view, thumb, time)
         if self._backdrop is None:
             return self._feed_unbacked(view, thumb, time, bool(beam))
-        if self._open is None and not beam and self._backdrop.unchanged(thumb, time):
-            return []
         change = self._backdrop.compare(thumb)
         shot = Shot(view, time, thumb, change.mask, change.cover, change.scene)
         readings = self._follow_beam(shot, bool(beam))
@@ -128,15 +133,25 @@ class Stream:
             yield from self.feed(frame, time)
         yield from self.finish()
 
-    def _trim(self, frame: Image) -> Image:
+    def _fit(self, frame: Image) -> None:
         if self.calibration is None:
-            return manageable(frame)
-        if self._open is None:
-            self.blind = self.calibration.fault(frame)
-        view, size = self.calibration.trim(frame)
-        if self._window or self.eye.size is None:
-            self.eye.size = size
-        return view
+            self._halvings = spare_halvings(frame)
+        else:
+            self._part, self._halvings = self.calibration.fit(frame)
+            self.eye.size = self.calibration.size_in(frame) / 2**self._halvings
+        self._shape = frame.shape
+
+    def _skips(self, view: Image, time: float, beam: bool | None) -> bool:
+        card, steady = self._open.card if self._open else None, beam == self._beam
+        self._beam = beam
+        # A faint card's going might not show, and the first frames of any card must be there to agree.
+        if not steady or (card is not None and (len(card.shots) < 3 or card.contrast < STRONG)):
+            self._pace.hurry()
+        if not self._pace.skips(view, time, card.shots[-1].cover if card else None):
+            return False
+        if card is not None:
+            card.ended = time
+        return True
 
     def _begin(self, view: Image, thumb: Image, time: float) -> None:
         """The first frame is the backdrop, unless an index can be read in it."""

@@ -58,7 +58,7 @@ class Tally:
     @property
     def settled(self) -> bool:
         """Two whole sightings agree on rank and suit, and nothing speaks against them."""
-        card = self.verdict().card
+        card = self.verdict().card if len(self.read) >= 2 else None
         return (
             card is not None
             and "?" not in card
