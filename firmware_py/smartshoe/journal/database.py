@@ -27,7 +27,7 @@ class DamageError(JournalError):
 
 def _foreign(path: Path) -> JournalError:
     return JournalError(
-        f"{path} is not a smartshoe journal, or its start is damaged; it was left as it is. Name another file."
+        f"{path} is not a smartshoe journal, or its start is damaged, and was left alone. Name another file."
     )
 
 
@@ -76,8 +76,11 @@ def connect(path: Path, options: str, timeout: float = 5) -> sqlite3.Connection:
     return db
 
 
-def open_to_read(path: Path) -> sqlite3.Connection:
-    """A connection that cannot change the file, which is a journal of a version that we know."""
+def open_to_read(path: Path, *, salvage: bool = False) -> sqlite3.Connection:
+    """A connection that cannot change the file, which is a journal of a version that we know.
+
+    With `salvage`, a file that was cut short can be read as far as it goes.
+    """
     with explained(path, "read"):
         if not path.exists():
             raise JournalError(f"there is no journal at {path}. Check the name.")
@@ -94,6 +97,7 @@ def open_to_read(path: Path) -> sqlite3.Connection:
         db = connect(path, options)
         try:
             db.execute("PRAGMA query_only = ON")
+            db.execute(f"PRAGMA writable_schema = {salvage}")  # SQLite's name for tolerating damage
             _check_format(db, path)
         except BaseException:
             db.close()

@@ -4,9 +4,12 @@ Raw inputs, pictures and the checkpoint hold face-down cards. This is the only r
 and the console have, and it gives out of those only what the public events have disclosed.
 """
 
+import heapq
 import json
 import threading
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,21 +17,50 @@ from smartshoe.journal.database import DamageError, explained, open_to_read
 from smartshoe.table.events import Event
 
 LARGEST = 2**63 - 1  # SQLite's largest integer
+PAGE = 500
+# An assist table may never start a new shoe, so a shoe can be as long as the file. No real one has this many.
+RECENT_COUPS = 300
+# A card is disclosed or burned within this many events of its pass, even behind a shoe of held cards.
+REACH = 10_000
+
+_COUP = {"shoe": int, "number": int}
+_CARD = {"shoe": int, "entry": int}
+# What readers rely on. An event without it was damaged.
+_FIELDS: dict[str, dict[str, type]] = {
+    "coup": _COUP | {"player": list, "banker": list, "winner": str, "entries": list, "keyed": list},
+    "void": _COUP,
+    "draw": _COUP | _CARD,
+    "card": _COUP | _CARD,
+    "burn": _CARD,
+}
+_LAST_TIME = 250e9  # the calendar ends with the year 9999
 
 
-def standing(events: Iterable[Event]) -> list[Event]:
+def standing(events: Iterable[Event]) -> Iterator[Event]:
     """The coups of a shoe that stand: a void withdraws one, and a later coup of its number replaces it."""
     coups: dict[int, Event] = {}
     for event in events:
         if event["event"] == "coup":
             coups[event["number"]] = event
+            if len(coups) > 8:  # only the last coup can be corrected, so the oldest is settled
+                yield coups.pop(min(coups))
         elif event["event"] == "void":
             coups.pop(event["number"], None)
-    return [coups[number] for number in sorted(coups)]
+    yield from (coups[number] for number in sorted(coups))
+
+
+def _is_event(event: Any) -> bool:
+    match event:
+        case {"event": str(kind), "seq": int(), "time": int(time) | float(time)} if 0 <= time < _LAST_TIME:
+            return all(isinstance(event.get(name), of) for name, of in _FIELDS.get(kind, {}).items())
+    return False
 
 
 class Records:
-    """What a journal may tell. Any thread may call it, and no call reads more than the shoes it names."""
+    """What a journal may tell. Any thread may call it.
+
+    Lists cover at most a shoe's last RECENT_COUPS, so their cost has a bound; `stream` gives everything.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -52,109 +84,158 @@ class Records:
         with self._mutex, explained(self.path, "read"):
             return self._db.execute(query, values).fetchall()
 
-    def _parse(self, text: str, what: str, key: str) -> Event:
-        try:
-            parsed = json.loads(text)
-        except (ValueError, TypeError, RecursionError):
-            parsed = None
-        if not isinstance(parsed, dict) or key not in parsed:
-            raise DamageError(self.path, f"{what} cannot be read")
-        return parsed
+    def _value(self, query: str, *values: int | str) -> Any:
+        rows = self._rows(query, *values)
+        return rows[0][0] if rows else None
 
-    def _events(self, query: str, *values: int | str) -> list[Event]:
-        return [self._parse(body, f"event {seq}", "event") for seq, body in self._rows(query, *values)]
+    def _events(self, condition: str, *values: int | str) -> list[Event]:
+        events = []
+        for seq, body in self._rows(f"SELECT seq, body FROM events WHERE {condition}", *values):
+            try:
+                event = json.loads(body)
+            except (ValueError, TypeError, RecursionError):
+                event = None
+            if not _is_event(event) or event["seq"] != seq:
+                raise DamageError(self.path, f"event {seq} cannot be read")
+            events.append(event)
+        return events
 
     def events_after(self, seq: int, limit: int) -> list[Event]:
-        return self._events("SELECT seq, body FROM events WHERE seq > ? ORDER BY seq LIMIT ?", seq, limit)
+        return self._events("seq > ? ORDER BY seq LIMIT ?", seq, limit)
+
+    def stream(self, shoe: int, *kinds: str, after: int = 0) -> Iterator[Event]:
+        """A shoe's events in order, up to the present moment: all, or those of some kinds."""
+        end = self._value("SELECT max(seq) FROM events") or 0
+
+        def of_kind(kind: str, seq: int) -> Iterator[Event]:
+            page = "shoe = ? AND kind = ? AND seq > ? AND seq <= ? ORDER BY seq LIMIT ?"
+            while events := self._events(page, shoe, kind, seq, end, PAGE):
+                yield from events
+                seq = events[-1]["seq"]
+
+        streams = [of_kind(kind, after) for kind in kinds or self._kinds(shoe)]
+        return heapq.merge(*streams, key=lambda event: event["seq"])
+
+    def _kinds(self, shoe: int) -> Iterator[str]:
+        kind = ""
+        while kind := self._value("SELECT min(kind) FROM events WHERE shoe = ? AND kind > ?", shoe, kind):
+            yield kind
+
+    def _latest(self, shoe: int, kind: str, skip: int = 0) -> int:
+        query = "SELECT seq FROM events WHERE shoe = ? AND kind = ? ORDER BY seq DESC LIMIT 1 OFFSET ?"
+        return self._value(query, shoe, kind, skip) or 0
 
     def events(self, shoe: int, *kinds: str) -> list[Event]:
-        """A shoe's events in order: all, or those of some kinds."""
-        only = f"AND kind IN ({', '.join('?' * len(kinds))})" if kinds else ""
-        query = f"SELECT seq, body FROM events INDEXED BY events_by_shoe WHERE shoe = ? {only} ORDER BY seq"
-        return self._events(query, shoe, *kinds)
-
-    def shoe_numbers(self, *, newest_first: bool = False, past: int | None = None) -> Iterator[int]:
-        query = "SELECT min(shoe) FROM events WHERE shoe > ?"
-        shoe = past or 0
-        if newest_first:
-            query = "SELECT max(shoe) FROM events WHERE shoe < ?"
-            shoe = LARGEST if past is None else min(past, LARGEST)
-        while (rows := self._rows(query, shoe)) and (shoe := rows[0][0]):
-            yield shoe
+        return list(self.stream(shoe, *kinds, after=self._latest(shoe, "coup", RECENT_COUPS)))
 
     def coups(self, shoe: int) -> list[Event]:
         """The `coup` events that stand."""
-        return standing(self.events(shoe, "coup", "void"))
+        return list(standing(self.events(shoe, "coup", "void")))
 
-    def shoe(self, shoe: int) -> dict[str, Any] | None:
-        """A shoe in figures, or None if there is no such shoe."""
-        marks = self.events(shoe, "shoe", "coup", "void", "shoe-end", "correction", "override")
-        if not marks:
+    def shoe_numbers(self, *, newest_first: bool = False, past: int | None = None) -> Iterator[int]:
+        query, shoe = "SELECT min(shoe) FROM events WHERE shoe > ?", past or 0
+        if newest_first:
+            query = "SELECT max(shoe) FROM events WHERE shoe < ?"
+            shoe = LARGEST if past is None else min(past, LARGEST)
+        while shoe := self._value(query, shoe):
+            yield shoe
+
+    def shoe(self, shoe: int, *, whole: bool = False) -> dict[str, Any] | None:
+        """A shoe in figures, or None if there is no such shoe. `partial`: only recent coups are counted."""
+        after = 0 if whole else self._latest(shoe, "coup", RECENT_COUPS)
+        tally: Counter[str] = Counter()
+        times: dict[str, float] = {}
+
+        def counted() -> Iterator[Event]:
+            kinds = ("shoe", "coup", "void", "shoe-end", "correction", "override")
+            for event in self.stream(shoe, *kinds, after=after):
+                tally[event["event"]] += 1
+                times.setdefault("began", event["time"])
+                times["latest"] = event["time"]
+                yield event
+
+        winners = Counter(coup["winner"] for coup in standing(counted()))
+        if not times:
             return None
-        kinds = [event["event"] for event in marks]
-        winners = [coup["winner"] for coup in standing(marks)]
         return {
             "shoe": shoe,
-            "began": marks[0]["time"],
-            "latest": marks[-1]["time"],
+            **times,
             "ended": self.has_ended(shoe),
-            "coups": len(winners),
-            **{winner: winners.count(winner) for winner in ("player", "banker", "tie")},
-            **{f"{kind}s": kinds.count(kind) for kind in ("void", "correction", "override")},
+            "partial": bool(after),
+            "coups": winners.total(),
+            **{winner: winners[winner] for winner in ("player", "banker", "tie")},
+            **{f"{kind}s": tally[kind] for kind in ("void", "correction", "override")},
         }
 
     def shoes(self, limit: int = 20, before: int | None = None) -> list[dict[str, Any]]:
         """The figures of the latest shoes, newest first. `before` turns the page."""
-        numbers = zip(range(limit), self.shoe_numbers(newest_first=True, past=before), strict=False)
-        return [figures for _, number in numbers if (figures := self.shoe(number))]
-
-    def _latest(self, shoe: int, *kinds: str) -> int:
-        query = "SELECT max(seq) FROM events INDEXED BY events_by_shoe WHERE shoe = ? AND kind = ?"
-        return max((seq or 0 for kind in kinds for (seq,) in self._rows(query, shoe, kind)), default=0)
+        numbers = islice(self.shoe_numbers(newest_first=True, past=before), limit)
+        return [figures for number in numbers if (figures := self.shoe(number))]
 
     def has_ended(self, shoe: int) -> bool:
-        """An undo can return to a shoe, so it has ended only if nothing was dealt from it since."""
+        """An undo can return to a shoe, so it has ended only if it was not taken up again since."""
         end = max(self._latest(shoe, "shoe-end"), self._latest(shoe + 1, "shoe"))
-        return end > self._latest(shoe, "shoe", "draw")
+        return end > max(self._latest(shoe, "shoe"), self._latest(shoe, "draw"))
 
-    def disclosed(self, shoe: int) -> set[int]:
-        """The entries of a shoe whose cards anyone may now see."""
-        shown: set[int] = set()
-        burned: set[int] = set()
-        for event in self.events(shoe, "draw", "card", "coup", "burn"):
-            match event["event"]:
-                case "coup":
-                    shown.update(event.get("entries", ()))
-                case "draw":  # face down again, or the second card of one pass
-                    shown.discard(event["entry"])
-                    burned.discard(event["entry"])
-                case _:
-                    (shown if event["card"] else burned).add(event["entry"])
-        return shown | burned if self.has_ended(shoe) else shown - burned
+    def story(self, shoe: int, number: int) -> list[Event]:
+        """All that happened from a coup's first card until, after the last word on it, the next was dealt."""
+        # Two coups away, nothing can touch this one.
+        settled = self._value(
+            "SELECT seq FROM events WHERE shoe = ? AND kind = 'coup' AND json_extract(body, '$.number') < ?"
+            " ORDER BY seq DESC LIMIT 1",
+            *(shoe, number - 1),
+        )
+        story: list[Event] = []
+        length, following = 0, False
+        for event in self.stream(shoe, after=settled or 0):
+            kind, own = event["event"], event.get("number") == number
+            if kind == "coup" and event["number"] > number + 1:
+                break
+            # A correction or an override bears the open coup's number even when it is about the one before.
+            if own and kind not in ("correction", "override"):
+                following = True
+            elif kind == "draw":
+                following = False
+            if story or following:
+                story.append(event)
+                length = len(story) if following else length
+        return story[:length]
 
-    def burns(self, shoe: int) -> list[dict[str, Any]]:
-        """The cards burned or set aside. `card` is null until the shoe has ended, or if it was not read."""
-        disclosed = self.disclosed(shoe)
-        burns = {}
-        for event in self.events(shoe, "burn", "draw"):
-            entry = event["entry"]
-            if event["event"] == "draw":
-                burns.pop(entry, None)
-            else:
-                card = event["card"] or (self._input(entry).get("card") if entry in disclosed else None)
-                burns[entry] = {"entry": entry, "card": card, "time": event["time"]}
-        return list(burns.values())
+    def start_before(self, shoe: int, seq: int) -> Event | None:
+        """The `start` event of the run in which an event of this shoe happened."""
+        latest = "shoe = ? AND kind = 'start' AND seq < ? ORDER BY seq DESC LIMIT 1"
+        for earlier in range(shoe, -1, -1):
+            for start in self._events(latest, earlier, seq):
+                return start
+        return None
 
-    def _input(self, entry: int) -> dict[str, Any]:
-        rows = self._rows("SELECT input FROM entries WHERE entry = ?", entry)
-        return self._parse(rows[0][0] if rows else "", f"entry {entry}", "input")
+    def is_disclosed(self, entry: int) -> bool:
+        """Whether anyone may now see the card that this entry brought."""
+        after = self._value("SELECT last_seq FROM entries WHERE entry = ?", entry - 1) or 0
+        mentions = self._events(
+            "seq > ?1 AND seq <= ?1 + ?2 AND kind IN ('draw', 'card', 'burn')"
+            " AND json_extract(body, '$.entry') = ?3 ORDER BY seq",
+            *(after, REACH, entry),
+        )
+        # The last word decides: a card can go face down again, and one pass can hold two cards.
+        match mentions[-1:]:
+            case [{"card": str()}]:
+                return True
+            case [{"event": "burn", "shoe": shoe}]:
+                return self.has_ended(shoe)
+        return False
+
+    def burned_card(self, burn: Event) -> str | None:
+        """A `burn` event's card as it was read. None until its shoe has ended, or if it was not read."""
+        card = burn.get("card")
+        if card is None and self.has_ended(burn["shoe"]) and self.is_disclosed(burn["entry"]):
+            query = "SELECT json_extract(input, '$.card') FROM entries WHERE entry = ?"
+            card = self._value(query, burn["entry"])
+        return None if card is None else str(card)
 
     def picture(self, entry: int) -> bytes | None:
         """A disclosed card's JPEG. None alike if it is hidden, expired or was never taken."""
-        query = "SELECT shoe FROM entries CROSS JOIN events ON seq = last_seq WHERE entries.entry = ?"
-        # A card that was held while play was stopped may have been dealt from the next shoe.
-        shoes = [shoe + later for (shoe,) in self._rows(query, entry) for later in (0, 1)]
-        if not any(entry in self.disclosed(shoe) for shoe in shoes):
+        if not self.is_disclosed(entry):
             return None
-        rows = self._rows("SELECT jpeg FROM pictures WHERE entry = ?", entry)
-        return bytes(rows[0][0]) if rows else None
+        jpeg = self._value("SELECT jpeg FROM pictures WHERE entry = ?", entry)
+        return jpeg if isinstance(jpeg, bytes) else None

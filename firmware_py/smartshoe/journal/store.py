@@ -146,7 +146,7 @@ class Journal:
         present = self.path.exists() and beside(self.path, "-wal").exists()
         if not (present and os.path.samestat(self.path.stat(), self._file)):
             raise JournalError(
-                f"the journal {self.path} or its log was moved or deleted while in use. Put it back, or restart."
+                f"the journal {self.path} or its log was moved or deleted. Put it back, or restart."
             )
 
     def _file_events(self, entry: int, events: Sequence[Event]) -> list[EventRow]:
@@ -188,7 +188,7 @@ class Journal:
         return int(row[0]) if row else 0
 
     def set_cursor(self, name: str, seq: int) -> None:
-        """It outlasts a crash at once, and a power cut from the next entry on, so no card waits on its sync."""
+        """It outlasts a crash at once, and a power cut from the next entry on: no card waits for it."""
         with self._mutex, explained(self.path, "write"):
             self._db.execute("PRAGMA synchronous = NORMAL")
             try:

@@ -1,0 +1,57 @@
+"""smartshoe verify"""
+
+from typing import Annotated
+
+import typer
+
+from smartshoe.cli.common import ConfigOption, JsonOption, print_json
+from smartshoe.cli.journals import JournalOption, journal_path
+from smartshoe.journal import words
+from smartshoe.journal.verify import Mark, Outcome, verify
+
+NOT_INTACT = 2
+
+
+def command(
+    journal: JournalOption = None,
+    head: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ENTRY:HASH", help="A head noted earlier, which the chain must still pass through."
+        ),
+    ] = None,
+    config: ConfigOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check that the journal is as it was written, and name the first entry that is not."""
+    noted = None if head is None else Mark.parse(head)
+    path = journal_path(journal, config)
+    outcome = verify(path, noted)
+    if as_json:
+        print_json(_as_json(outcome))
+    elif finding := outcome.finding:
+        print(f"{path} is NOT intact. {finding.text}.")
+        if outcome.head and outcome.head.entry and outcome.time and finding.problem != "rewritten":
+            print(f"Entries 1 to {outcome.head.entry} match their hashes, up to {words.when(outcome.time)}.")
+        print("Keep the file as it is, and compare it with a backup.")
+    else:
+        entries = outcome.head.entry if outcome.head else 0
+        print(f"{path} is intact: {entries:,} entries, {outcome.pictures:,} pictures.")
+        if noted:
+            print(f"It passes through the head noted at entry {noted.entry}.")
+        print(f"Head: {outcome.head}")
+        print("Note the head somewhere else. With it, --head shows a chain that was rewritten or cut short.")
+    if outcome.finding:
+        raise typer.Exit(NOT_INTACT)
+
+
+def _as_json(outcome: Outcome) -> dict[str, object]:
+    if finding := outcome.finding:
+        return {"intact": False, "problem": finding.problem, "entry": finding.entry, "text": finding.text}
+    return {
+        "intact": True,
+        "entries": outcome.head.entry if outcome.head else 0,
+        "events": outcome.events,
+        "pictures": outcome.pictures,
+        "head": str(outcome.head),
+    }

@@ -1,0 +1,113 @@
+"""The dispute report: one coup on one printable page."""
+
+import base64
+import time
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import NamedTuple
+
+import jinja2
+
+from smartshoe.errors import InputError
+from smartshoe.game.cards import SUIT_SIGNS
+from smartshoe.journal import words
+from smartshoe.journal.records import Records, standing
+from smartshoe.journal.verify import verify_events
+from smartshoe.table.events import Event
+
+# What fits on A4 and on Letter under the pictures, in two columns.
+MOST_LINES = 46
+LINE_LETTERS = 52
+
+
+class Slot(NamedTuple):
+    """A card in a hand."""
+
+    face: str  # empty if it was never disclosed
+    red: bool
+    entry: int
+    keyed: bool
+    picture: str  # base64, or empty
+
+
+def story_of(records: Records, shoe: int, number: int) -> list[Event]:
+    story = records.story(shoe, number)
+    if not story:
+        raise InputError(
+            f"{records.path} has no coup {number} in shoe {shoe}. `smartshoe history` lists them."
+        )
+    return story
+
+
+def dispute_report(records: Records, shoe: int, number: int) -> str:
+    """A page of HTML that needs no other file and runs no script."""
+    story = story_of(records, shoe, number)
+    own = [event for event in story if event.get("number") == number]
+    results = [event for event in own if event["event"] == "coup"]
+    coup = next(standing(own), None)
+    voided = [event["event"] for event in own if event["event"] in ("draw", "card", "void")][-1:] == ["void"]
+    steps, omitted = _fitting(story)
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+    template = environment.from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
+    return template.render(
+        shoe=shoe,
+        number=number,
+        start=records.start_before(shoe, story[0]["seq"]) or {},
+        began=words.local(story[0]["time"]),
+        coup=coup,
+        verdict=words.result(coup) if coup else "No result stands" if voided else "Not finished",
+        withdrawn=[words.result(result) for result in results if result is not coup],
+        hands=_hands(records, own, coup),
+        steps=[(words.local(event["time"]), event["event"], _sentence(event, number)) for event in steps],
+        omitted=omitted,
+        check=verify_events(records.path, story[0]["seq"], story[-1]["seq"]),
+        journal=records.path.name,
+        printed=words.local(time.time()),
+    )
+
+
+def _sentence(event: Event, number: int) -> str:
+    other = (
+        event["event"] in ("draw", "card", "hit", "coup", "void", "settlement") and event["number"] != number
+    )
+    sentence = f"Coup {event['number']}: {words.step(event)}" if other else words.step(event)
+    return sentence if len(sentence) <= 6 * LINE_LETTERS else sentence[: 6 * LINE_LETTERS - 1] + "…"
+
+
+def _fitting(story: Sequence[Event]) -> tuple[list[Event], int]:
+    """The steps that fit the page, and how many do not. Routine ones give way first, then the middle ones."""
+
+    def lines(event: Event) -> int:
+        return len(_sentence(event, 0)) // LINE_LETTERS + 1
+
+    steps = list(story)
+    for routine in ("refused", "cleared", "draw", "burn", "hit", "card"):
+        if sum(map(lines, steps)) > MOST_LINES:
+            steps = [event for event in steps if event["event"] != routine] or steps
+    steps = steps[:MOST_LINES] + steps[MOST_LINES:][-MOST_LINES:]
+    while sum(map(lines, steps)) > MOST_LINES:
+        del steps[len(steps) // 2]
+    return steps, len(story) - len(steps)
+
+
+def _hands(records: Records, own: Sequence[Event], coup: Event | None) -> dict[str, list[Slot]]:
+    """The hands of the result that stands; failing that, the cards as the table last saw them."""
+    hands: dict[str, list[Slot]] = {"player": [], "banker": []}
+    if coup:
+        cards = [(side, card) for at in range(3) for side in hands for card in coup[side][at : at + 1]]
+        for (side, card), entry, keyed in zip(cards, coup["entries"], coup["keyed"], strict=False):
+            hands[side].append(_slot(records, card, entry, keyed))
+        return hands
+    placed = [event for event in own if event["event"] in ("draw", "card") and event.get("hand") in hands]
+    last_place = {event["entry"]: (event["position"], event["hand"]) for event in placed}
+    last_card = {(event["position"], event["hand"]): event for event in placed}
+    for place, event in sorted(last_card.items()):
+        if last_place[event["entry"]] == place:
+            hands[event["hand"]].append(_slot(records, event.get("card", ""), event["entry"], keyed=False))
+    return hands
+
+
+def _slot(records: Records, card: str, entry: int, keyed: bool) -> Slot:
+    face = card[:1].replace("T", "10") + SUIT_SIGNS.get(card[1:], card[1:])
+    picture = records.picture(entry) if card else None
+    return Slot(face, card[1:] in ("H", "D"), entry, keyed, base64.b64encode(picture or b"").decode())

@@ -1,0 +1,210 @@
+"""Walking the hash chain to the first entry that is not as it was written.
+
+A finding says where and what kind of change, never what the entry holds.
+"""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+from typing import Literal, NamedTuple, Self
+
+from smartshoe.errors import InputError
+from smartshoe.journal.database import (
+    DamageError,
+    event_rows,
+    explained,
+    last_entries,
+    open_to_read,
+    read_head,
+)
+from smartshoe.journal.format import EntryRow, EventRow, Head, digest, link, origin, unpack
+
+Problem = Literal["changed", "missing", "reordered", "added", "rewritten", "damaged"]
+BEFORE_ALL = -(2**63)
+MOVED_WITHIN = 10_000  # entries; one moved further is still found, as changed
+
+
+class Mark(NamedTuple):
+    """A point of the chain, which vouches for everything up to it."""
+
+    entry: int
+    hash: str
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        match = re.fullmatch(r"([0-9]{1,18}):([0-9a-f]{16,64})", re.sub(r"[\s\"']", "", text).lower())
+        if not match:
+            raise InputError(
+                f"{text[:90]!r} is not a chain head. Give it as verify printed it, ENTRY:HASH, "
+                "with at least 16 characters of the hash."
+            )
+        return cls(int(match[1]), match[2])
+
+    def __str__(self) -> str:
+        return f"{self.entry}:{self.hash}"
+
+
+@dataclass
+class Finding(Exception):
+    problem: Problem
+    entry: int | None
+    text: str
+
+
+@dataclass
+class Outcome:
+    """How far the journal is sound, and what is wrong after that."""
+
+    head: Mark | None = None
+    time: float | None = None  # of that entry
+    events: int = 0
+    pictures: int = 0
+    finding: Finding | None = None
+
+
+def verify(path: Path, noted: Mark | None = None) -> Outcome:
+    """Check the whole file as it is at this moment, and against a head that was noted earlier."""
+    outcome = Outcome()
+    try:
+        with explained(path, "read"), closing(open_to_read(path, salvage=True)) as db:
+            db.execute("BEGIN")
+            head = read_head(db, path)
+            last = origin(head.id)
+            outcome.head = Mark(0, last.hash.hex())
+            _compare(outcome.head, noted)
+            for last in _walk(db, head, origin(head.id), outcome):
+                _compare(Mark(last.entry, last.hash.hex()), noted)
+            _check_end(db, head, last, noted)
+    except Finding as finding:
+        outcome.finding = finding
+    except DamageError as damage:
+        outcome.finding = Finding("damaged", None, f"The file is damaged: {damage.reason}")
+    return outcome
+
+
+def verify_events(path: Path, first_seq: int, last_seq: int) -> Outcome:
+    """Check only the entries that hold a run of events."""
+    outcome = Outcome()
+    with explained(path, "read"), closing(open_to_read(path)) as db:
+        db.execute("BEGIN")
+        head = read_head(db, path)
+        query = "SELECT entry FROM events WHERE seq = ?"
+        first, last = (db.execute(query, (seq,)).fetchone()[0] for seq in (first_seq, last_seq))
+        before = db.execute("SELECT * FROM entries WHERE entry < ? ORDER BY entry DESC", (first,)).fetchone()
+        try:
+            rows = _walk(db, head, EntryRow(*before) if before else origin(head.id), outcome)
+            if not any(row.entry >= last for row in rows):
+                raise _cut_off(outcome.head.entry if outcome.head else first - 1)
+        except Finding as finding:
+            outcome.finding = finding
+    return outcome
+
+
+def _compare(mark: Mark, noted: Mark | None) -> None:
+    if noted and noted.entry == mark.entry and not mark.hash.startswith(noted.hash):
+        text = f"Entry {mark.entry} does not match the noted head: the chain was rewritten at or before it"
+        raise Finding("rewritten", mark.entry, f"{text}, or this is another journal")
+
+
+def _walk(db: sqlite3.Connection, head: Head, previous: EntryRow, outcome: Outcome) -> Iterator[EntryRow]:
+    """Yield each entry after `previous` once it is found sound."""
+    after_entry, after_seq = (previous.entry, previous.last_seq) if previous.entry else (BEFORE_ALL,) * 2
+    try:
+        expired = _expired(db, head)
+        for row in map(
+            EntryRow._make, db.execute("SELECT * FROM entries WHERE entry > ? ORDER BY entry", (after_entry,))
+        ):
+            if row.entry <= previous.entry:
+                raise Finding("added", row.entry, f"An entry numbered {row.entry} was added, or renumbered")
+            due = previous.entry + 1
+            query = "SELECT * FROM events WHERE seq > ? AND seq <= ? ORDER BY seq"
+            events = [EventRow(*event) for event in db.execute(query, (after_seq, row.last_seq))]
+            if row.entry != due or link(previous.hash, row, events) != row.hash:
+                raise _diagnose(db, previous, row)
+            outcome.pictures += _check_picture(db, row, expired)
+            outcome.events += len(events)
+            outcome.head, outcome.time = Mark(row.entry, row.hash.hex()), row.time_ms / 1000
+            yield row
+            previous, after_seq = row, row.last_seq
+    except (sqlite3.DatabaseError, TypeError) as error:
+        due = previous.entry + 1
+        raise Finding(
+            "damaged", due, f"Entry {due} cannot be read: the file is damaged or cut short"
+        ) from error
+
+
+def _expired(db: sqlite3.Connection, head: Head) -> int:
+    """Up to which entry pictures may be gone. If the last entry cannot say, that is the finding."""
+    try:
+        last, before, *_ = *last_entries(db, 2), origin(head.id), origin(head.id)
+        if last.entry == head.entry and link(before.hash, last, event_rows(db, before.last_seq)) == last.hash:
+            return last.expired
+    except (sqlite3.DatabaseError, TypeError):
+        pass
+    return -BEFORE_ALL
+
+
+def _diagnose(db: sqlite3.Connection, previous: EntryRow, found: EntryRow) -> Finding:
+    """The next entry is not where it should be, or not what it should be."""
+    due = previous.entry + 1
+    following = list(event_rows(db, previous.last_seq, MOVED_WITHIN))
+    own = [
+        event._replace(entry=due) for event in takewhile(lambda e: e.entry == following[0].entry, following)
+    ]
+    later = db.execute("SELECT * FROM entries WHERE entry > ? ORDER BY entry LIMIT ?", (due, MOVED_WITHIN))
+    for row in map(EntryRow._make, later):
+        events = own if row.last_seq > previous.last_seq else []
+        if link(previous.hash, row._replace(entry=due), events) == row.hash:
+            return Finding(
+                "reordered", due, f"Entry {due} is out of order: it now stands as entry {row.entry}"
+            )
+    if found.entry != due:
+        return Finding("missing", due, f"Entry {due} is missing")
+    also = ", or the journal's id," if due == 1 else ""
+    return Finding("changed", due, f"Entry {due}{also} was changed: it or its events do not match its hash")
+
+
+def _check_picture(db: sqlite3.Connection, row: EntryRow, expired: int) -> bool:
+    stored = db.execute("SELECT jpeg FROM pictures WHERE entry = ?", (row.entry,)).fetchone()
+    if stored and digest(stored[0]) != row.picture_hash:
+        raise Finding("changed", row.entry, f"The picture of entry {row.entry} was changed")
+    if not stored and row.picture_hash and row.entry > expired:
+        raise Finding(
+            "missing", row.entry, f"The picture of entry {row.entry} is missing, and had not expired"
+        )
+    return bool(stored)
+
+
+def _cut_off(last: int) -> Finding:
+    return Finding("missing", last + 1, f"Entry {last + 1} and any after it are missing: the end was cut off")
+
+
+def _check_end(db: sqlite3.Connection, head: Head, last: EntryRow, noted: Mark | None) -> None:
+    """Check all that lies outside the chain against its last entry."""
+
+    def value(query: str) -> int:
+        return int(db.execute(query).fetchone()[0] or 0)
+
+    reached = max(head.entry, noted.entry if noted else 0)
+    if reached > last.entry or value("SELECT max(seq) FROM cursors") > last.last_seq:
+        raise _cut_off(last.entry)
+    last_picture = value("SELECT max(entry) FROM pictures")
+    stray_picture = value("SELECT min(entry) < 1 FROM pictures") or last_picture > last.entry
+    if stray_picture or value("SELECT max(seq) FROM events") > last.last_seq:
+        text = f"After entry {last.entry} come events or pictures that belong to no entry"
+        raise Finding("added", last.entry + 1, text)
+    if (unpack(head, last) is None) if last.entry else (head.checkpoint is not None):
+        text = (
+            f"The table's saved state is not that of entry {last.entry}: it was changed, or the end cut off"
+        )
+        raise Finding("changed", last.entry, text)
+    size = value("SELECT sum(length(jpeg)) FROM pictures")
+    if head.entry != last.entry or head.picture_bytes != size or head.clean not in (0, 1):
+        raise Finding("changed", last.entry, f"The journal's own counts at entry {last.entry} were changed")
+    # History finds events through the index, so an index that disagrees with them could hide a coup.
+    if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+        raise Finding("damaged", None, "Every entry is sound, but the file's index or free space is damaged")
