@@ -18,7 +18,7 @@ from smartshoe.table import checkpoint, procedure
 from smartshoe.table.alerts import Alert
 from smartshoe.table.events import Event, Moment, State
 from smartshoe.table.house import Rules
-from smartshoe.table.inputs import Fault, Input, Sender, Start
+from smartshoe.table.inputs import Fault, Input, Report, Sender, Start
 from smartshoe.table.secrecy import view_of
 from smartshoe.table.state import Table
 from smartshoe.table.view import View
@@ -82,7 +82,7 @@ class Session(Generic[State]):
                 return [{"event": "refused", "text": "The table has shut down"}]
             if len(self._unsaved) >= MOST_UNSAVED:
                 # Something is being lost, so the croupier must look before any result.
-                self._unsaved[-1] = _Arrival(Start(live=True, clean=False), _SELF, None, self._clock())
+                self._unsaved[-1] = _Arrival(Report("check-hands"), _SELF, None, self._clock())
                 return [{"event": "refused", "text": "Too many inputs are waiting for the journal"}]
             self._unsaved.append(_Arrival(happened, sender, picture, self._clock()))
             events = self._work()

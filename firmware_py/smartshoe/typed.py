@@ -21,7 +21,8 @@ key:7D           the unread card (key:none if it was no card, key:7D+8S if two)
 fix:P2:7D        correct Player's second card (places are P1-P3 and B1-B3)
 insert:B1:7D     put in a card that was missed; remove:B1 takes one out
                  add :last to fix, insert, remove or void for the coup before
-mismatch exposed nobet dealer:NAME bet:SEAT:BET:AMOUNT settle:SEAT leave:SEAT pass"""
+mismatch exposed the result is not the felt's; the last card was seen
+bet:3:banco:175  a bet; also settle:3 leave:3 pass nobet dealer:NAME"""
 
 # Besides spaces, commas and semicolons: a spreadsheet's quotes, stray byte-order marks, DOS's end of file.
 _GAPS = r"\s,;\"“”、\ufeff\u200b\x1a"

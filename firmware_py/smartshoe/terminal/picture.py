@@ -22,7 +22,7 @@ _STYLES = {
     Step.STOPPED: "grey0 on gold1",
 }
 _CARD_WIDTH = 9
-_SMALLEST = (76, 20)
+_SMALLEST = (76, 22)
 
 
 def picture(view: View, columns: int, rows: int) -> Group:
@@ -52,12 +52,12 @@ def _headline(view: View, columns: int, roomy: bool) -> RenderableType:
 
 def _hand(name: str, hand: HandView, colour: str, roomy: bool) -> RenderableType:
     total = "" if hand.total is None else str(hand.total)
-    label = Text(f" {name} {total} ".replace("  ", " "), f"bold bright_white on {colour}")
+    label = Text(f" {name} {total}", f"bold bright_white on {colour}", justify="left")
     if not roomy:
         return Group(label, Text(" ".join(card or "##" for card in hand.cards), "bold"))
     faces = [_card(card) for card in hand.cards]
-    rows = [Text(" ").join(face[row] for face in faces) for row in range(HEIGHT)]
-    for row, figure in zip(rows, large(total), strict=True):
+    rows = [Text(" ").join(face[row] for face in faces) for row in range(HEIGHT + 2)]
+    for row, figure in zip(rows[1:-1], large(total), strict=True):
         row.append(" " * (3 * _CARD_WIDTH + 4 - len(row)) + figure, "bold")
         row.no_wrap = True
     return Group(label, *rows)
@@ -65,14 +65,14 @@ def _hand(name: str, hand: HandView, colour: str, roomy: bool) -> RenderableType
 
 def _card(card: str | None) -> list[Text]:
     if card is None:
-        return [Text.styled("▒" * _CARD_WIDTH, "grey62 on dark_blue")] * HEIGHT
-    ink = "red3" if card[-1] in "HD" else "grey0"
-    style = "grey0 on gold1" if card == UNREAD else f"{ink} on bright_white"
-    suit = SUIT_SIGNS.get(card[-1], "?")
-    return [
-        Text.styled(f" {row:^6}{suit if at == HEIGHT - 1 else ' '} ", style)
-        for at, row in enumerate(large(card[0].replace("T", "10")))
-    ]
+        ink, paper, rows = "grey62", "dark_blue", [" " + "▒" * (_CARD_WIDTH - 2) + " "] * HEIGHT
+    else:
+        ink, paper = "red3" if card[-1] in "HD" else "grey0", "gold1" if card == UNREAD else "bright_white"
+        marks = SUIT_SIGNS.get(card[1:], " ").rjust(HEIGHT)
+        figure = large(card[0].replace("T", "10"))
+        rows = [f" {row:^6}{mark} " for row, mark in zip(figure, marks, strict=True)]
+    top, bottom = (Text.styled(edge * _CARD_WIDTH, paper) for edge in "▄▀")
+    return [top, *(Text.styled(row, f"{ink} on {paper}") for row in rows), bottom]
 
 
 def _notes(view: View) -> list[Text]:
@@ -80,6 +80,6 @@ def _notes(view: View) -> list[Text]:
     notes = [Text(in_terms(f"{view.headline()}{' · ' if why else ''}{why}", view.language), "bold")]
     for alert in view.alerts[:2]:
         said = " ".join(filter(None, (f"{alert.entry.title}:", alert.detail, alert.entry.advice)))
-        notes.append(Text(in_terms(said, view.language), "bold yellow"))
-    extras = ((view.notice, "bold yellow"), (lesson_of(view), "cyan"))
+        notes.append(Text(in_terms(said, view.language), "bold gold1"))
+    extras = ((view.notice, "bold gold1"), (lesson_of(view), "cyan"))
     return notes + [Text(text, style) for text, style in extras if text]
