@@ -30,7 +30,7 @@ _HEADINGS = {
     "group": "class classname group cohort course classe klasse grupo turma 班级 班級",
 }
 _FOOTER = re.compile(
-    r"(sub|grand )?totals?\b|count\b|#|(page|printed|generated|exported) .*\d", re.IGNORECASE
+    r"(sub|grand )?totals?\b|count[ :\d]*$|#\s*[^\W\d]|(page|printed|generated|exported) .*\d", re.IGNORECASE
 )
 _TITLE = re.compile(r"[\d:]|\b(class|list|roster|course|trainees|students|school|baccarat)\b", re.IGNORECASE)
 # What names come to when they are saved in one encoding and read in another.
@@ -186,7 +186,8 @@ def _trainee(cells: list[str], columns: Columns, width: int) -> Trainee | None:
     def cell(kind: str) -> str:
         return unguarded(cells[columns[kind]]) if columns.get(kind, len(cells)) < len(cells) else ""
 
-    name = cell("name") or f"{cell('first')} {cell('last')}".strip()
+    name = cell("name") or f"{cell('first')} {cell('last')}"
+    name = name.strip(" ,;")
     first = next(filter(None, cells))
     if _FOOTER.match(first):
         return None
@@ -194,7 +195,7 @@ def _trainee(cells: list[str], columns: Columns, width: int) -> Trainee | None:
         raise InputError(
             "it has more cells than there are headings. Put quotation marks round a name with a comma."
         )
-    if not any(character.isalpha() for character in name):
+    if re.fullmatch(r"[\d .,/-]*|\W*", name):
         raise InputError(f"{name or first[:40]!r} is there, but no name. Fill it in, or delete the row.")
     if _GARBLED.search(name):
         raise InputError(f"the name {name[:40]!r} looks garbled. Save the list as .xlsx, or as CSV UTF-8.")
@@ -211,7 +212,7 @@ def _told_apart(found: list[tuple[int, Trainee]], path: Path) -> list[Trainee]:
     for same in namesakes.values():
         distinct = list({(each.number, each.group): each for _, each in same}.values())
         numbers = {each.number for each in distinct} - {""}
-        if len(distinct) > 1 and len(numbers) < len(distinct):
+        if len(same) > 1 and len(numbers) < len(distinct):
             rows = " and ".join(str(row) for row, _ in same[:5])
             raise InputError(
                 f"{path}, rows {rows}: {same[0][1].name!r} is there more than once. "

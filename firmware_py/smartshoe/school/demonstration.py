@@ -46,7 +46,8 @@ def exact(rules: Rules) -> dict[str, Any]:
     }
 
 
-def _winners(decks: int, rng: Random) -> Iterator[Winner | None]:
+def winners(decks: int, rng: Random) -> Iterator[Winner | None]:
+    """The results of one shuffled shoe after another."""
     shoe = list(DECK * decks)
     while True:
         rng.shuffle(shoe)
@@ -57,12 +58,12 @@ def _winners(decks: int, rng: Random) -> Iterator[Winner | None]:
             yield coup.winner
 
 
-def simulate(decks: int, coups: int, seed: int | None, per_tenfold: int = 1) -> Iterator[dict[str, Any]]:
-    """Deal shuffled shoes, giving the shares at 10 coups, 100, 1,000 and as often between as asked."""
-    stops = {round(10 ** (step / per_tenfold)) for step in range(per_tenfold, 8 * per_tenfold)} | {coups}
+def simulate(decks: int, coups: int, seed: int | None) -> Iterator[dict[str, Any]]:
+    """Deal shuffled shoes, giving the shares so far at 10 coups, 100, 1,000 and so on."""
+    stops = {10**power for power in range(1, 8)} | {coups}
     banker = float(exact_odds(decks).chance("banker"))
     wins: Counter[Winner | None] = Counter()
-    for dealt, winner in zip(range(1, coups + 1), _winners(decks, Random(seed)), strict=False):
+    for dealt, winner in zip(range(1, coups + 1), winners(decks, Random(seed)), strict=False):
         wins[winner] += 1
         if dealt in stops:
             yield {

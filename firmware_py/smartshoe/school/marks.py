@@ -53,16 +53,16 @@ def exam_faults(marks: Sequence[Mark], school: SchoolSettings) -> list[str]:
     faults = []
     marks, every = scored(marks), marks
     # A topic with a mark of its own is held to it; the rest are counted together.
-    groups = {f"in {t}": ([m for m in every if m.topic == t], p) for t, p in school.topic_percent.items()}
+    groups = {f" in {t}": ([m for m in every if m.topic == t], p) for t, p in school.topic_percent.items()}
     rest = [mark for mark in marks if mark.topic not in school.topic_percent]
-    groups["in the rest" if len(rest) < len(marks) else "in all"] = rest, school.pass_percent
+    groups[" in the rest" if len(rest) < len(marks) else ""] = rest, school.pass_percent
     for where, (group, percent) in groups.items():
         if group and not (tally := Tally.of(group)).reaches(percent):
-            faults.append(f"{tally.percent}% right {where}; the mark is {percent:g}%")
+            faults.append(f"{tally.percent}% right{where} (mark {percent:g}%)")
     timed = [(m.seconds, school.seconds_for(m.topic)) for m in marks if m.seconds is not None]
     taken, allowed = sum(pair[0] for pair in timed), sum(pair[1] for pair in timed)
     if taken > allowed:
-        faults.append(f"{taken:.0f} s taken; {allowed:.0f} s are allowed")
+        faults.append(f"{taken:.0f} s taken (limit {allowed:.0f} s)")
     return faults
 
 
@@ -71,4 +71,4 @@ def exam_verdict(marks: Sequence[Mark], school: SchoolSettings, finished: bool) 
     if not finished:
         return None, "Not finished"
     faults = exam_faults(marks, school)
-    return not faults, f"Fail: {', and '.join(faults)}" if faults else "Pass"
+    return not faults, f"Fail: {', '.join(faults)}" if faults else "Pass"

@@ -4,7 +4,9 @@ import asyncio
 import ipaddress
 import secrets
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
+from random import Random
 from typing import Any, TypeVar
 
 from aiohttp import web
@@ -25,7 +27,7 @@ from smartshoe.web.settings import PageSettings, parse_address
 STATIC = Path(__file__).with_name("static")
 MOST_SITTINGS = 500  # then the one that has been idle longest is closed; its answers are kept
 MOST_TRAINEES = 10_000
-SIMULATED_COUPS = 100_000
+SIMULATED_COUPS = 2_000
 _PRINTABLE = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 
 
@@ -77,6 +79,7 @@ class DrillPages:
         server.get("/school/chart", self._chart)
         server.get("/api/school", self._menu)
         server.get("/api/school/odds", self._odds)
+        server.get("/api/school/run", self._run)
         for name, work in {
             "start": self._start,
             "next": self._next,
@@ -116,14 +119,14 @@ class DrillPages:
         )
 
     async def _odds(self, _: web.Request) -> web.Response:
-        def work() -> Line:
-            run = demonstration.simulate(self._rules.decks, SIMULATED_COUPS, None, per_tenfold=30)
-            return demonstration.exact(self._rules) | {"run": list(run)}
+        return web.json_response(await asyncio.to_thread(demonstration.exact, self._rules))
 
-        if self._simulating.locked():
-            raise Refusal(429, "Another run is being dealt. Try again in a few seconds.")
+    async def _run(self, _: web.Request) -> web.Response:
+        """The next results of a simulated run, as p, b and t. A few at a time, so no page waits long."""
+        results = islice(demonstration.winners(self._rules.decks, Random()), SIMULATED_COUPS)
         async with self._simulating:
-            return web.json_response(await asyncio.to_thread(work))
+            letters = await asyncio.to_thread("".join, (str(winner)[0] for winner in results))
+        return web.json_response({"results": letters})
 
     def _start(self, body: dict[str, Any]) -> Line:
         asked = parsed(_Start, body)

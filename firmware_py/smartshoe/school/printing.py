@@ -1,6 +1,6 @@
 """The report and the third-card chart, each one HTML file that prints and needs nothing else."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from math import ceil
@@ -17,7 +17,9 @@ from smartshoe.school.standing import Standing
 from smartshoe.table.words import Language, in_terms
 
 THIRDS = (None, *range(10))
-MOST_ERRORS, MOST_EXAMS, MOST_POINTS = 6, 6, 30
+MOST_ERRORS, MOST_EXAMS, MOST_POINTS = 6, 5, 30
+# The heat map shows what is weak now, not what was weak in the first week.
+HEAT_ANSWERS = 5
 WIDTH, HEIGHT = 150, 22  # of a trend's plot
 
 
@@ -65,24 +67,27 @@ def report(standings: Sequence[Standing], school: SchoolSettings, language: Lang
         "report.html",
         language,
         standings=standings,
-        every_mark=[mark for standing in standings for mark in standing.marks],
+        heat_answers=HEAT_ANSWERS,
         school=school,
         now=now,
         topics=TOPICS,
         title_of=title_of,
-        heat_map=lambda marks: heat_map(marks, school),
-        errors=lambda marks: commonest_errors(marks, MOST_ERRORS),
+        heat_map=lambda whose: heat_map(whose, school),
+        errors=lambda whose: commonest_errors((mark for each in whose for mark in each.marks), MOST_ERRORS),
         trends=trends,
         most_exams=MOST_EXAMS,
         size=(WIDTH, HEIGHT),
     )
 
 
-def heat_map(marks: Iterable[Mark], school: SchoolSettings) -> dict[int, list[Cell]]:
+def heat_map(standings: Iterable[Standing], school: SchoolSettings) -> dict[int, list[Cell]]:
     by_item: dict[str, list[Mark]] = defaultdict(list)
-    for mark in marks:
-        if mark.topic == "third-card":
-            by_item[mark.item].append(mark)
+    for standing in standings:
+        tries: Counter[str] = Counter()
+        for mark in reversed(standing.marks):
+            if mark.topic == "third-card" and tries[mark.item] < HEAT_ANSWERS:
+                tries[mark.item] += 1
+                by_item[mark.item].append(mark)
 
     def cell(banker: int, third: int | None) -> Cell:
         tally = Tally.of(by_item[banker_item(banker, third)])

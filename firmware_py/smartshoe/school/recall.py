@@ -7,10 +7,10 @@ from random import Random
 from smartshoe.school.marks import Mark
 
 DAY = 86_400
-UNSEEN, MISSED, SLOW, STALE = 4.0, 40.0, 10.0, 2.0
+UNSEEN, MISSED, SLOW, STALE = 8.0, 40.0, 12.0, 3.0
 STALE_DAYS = 14
-# Each newer answer to a case halves what the older ones say about it.
-FADE = 0.5
+# Each newer answer to a case leaves the older ones this much of their say.
+FADE = 0.35
 # A case that was just picked becomes this much less likely for the rest of the sitting.
 RESTED = 0.1
 

@@ -66,8 +66,8 @@ class Standing:
         if (short := self.school.judged_answers - latest.asked) > 0:
             why = f"needs {short} more" if marks else "not begun"
             return TopicStanding(topic, len(marks), latest, "incomplete", why)
-        faults = ["too many mistakes"] * (not latest.reaches(self.school.percent_for(topic)))
-        faults += ["too slow"] * ((latest.seconds or 0) > self.school.seconds_for(topic))
+        faults = ["errors"] * (not latest.reaches(self.school.percent_for(topic)))
+        faults += ["slow"] * ((latest.seconds or 0) > self.school.seconds_for(topic))
         return TopicStanding(topic, len(marks), latest, "fail" if faults else "pass", ", ".join(faults))
 
     def as_json(self) -> dict[str, Any]:

@@ -50,7 +50,7 @@ class Felt:
         self._other_error = ""
         self._silent = silent
         for move in moves:
-            if move.doubtful or self.turn == "done":
+            if move.doubtful or self.done:
                 break
             self.moves.append(move)
             self.remark, self.hit = "", None
@@ -60,6 +60,10 @@ class Felt:
                 self._call(move.winner)
             else:
                 self._stand()
+
+    @property
+    def done(self) -> bool:
+        return self.turn == "done"
 
     @property
     def side(self) -> Side | None:

@@ -52,7 +52,7 @@ def step(
 def _close_coups(station: Station, school: SchoolSettings) -> list[Station]:
     """Each coup that the moves finish is a moment. There are several only when held moves are released."""
     states: list[Station] = []
-    while (lesson := station.lesson).felt.turn == "done":
+    while (lesson := station.lesson).felt.done:
         rest = lesson.moves[len(lesson.felt.moves) :]
         dealt = (*lesson.dealt, Dealt(lesson.number, lesson.felt))
         lesson = replace(lesson, dealt=dealt, moves=(), number=lesson.number + 1)

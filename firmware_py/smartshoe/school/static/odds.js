@@ -6,22 +6,20 @@ import { attempt, openPage } from "./common.js";
 
 const SIDES = ["banker", "player", "tie"];
 const [WIDTH, HEIGHT, TOP_PERCENT, FRAME_MS] = [900, 280, 70, 40];
-let timer;
+const [FIRST, LAST] = [10, 100_000];
+let runs = 0;
 
-function draw(odds, shown) {
-  const [first, last] = [odds.run[0].coups, odds.run.at(-1).coups];
-  const x = (coups) => (WIDTH * Math.log(coups / first)) / Math.log(last / first);
+function draw(odds, run) {
+  const x = (coups) => (WIDTH * Math.log(coups / FIRST)) / Math.log(LAST / FIRST);
   const y = (percent) => HEIGHT * (1 - Math.min(percent, TOP_PERCENT) / TOP_PERCENT);
   const across = (percent, kind) => svg("line", { class: kind, x1: 0, x2: WIDTH, y1: y(percent), y2: y(percent) });
-  const run = odds.run.slice(0, shown);
-  const tens = odds.run.map(({ coups }) => coups).filter((coups) => /^10+$/.test(coups));
   put(
     $("#run"),
     svg(
       "svg",
       { viewBox: `-50 -10 ${WIDTH + 90} ${HEIGHT + 40}`, role: "img", "aria-label": "The shares of wins as coups are dealt" },
       [0, 20, 40, 60].map((percent) => [across(percent, "grid"), svg("text", { x: -28, y: y(percent) + 5 }, `${percent}%`)]),
-      tens.map((coups) => svg("text", { x: x(coups), y: HEIGHT + 24 }, coups.toLocaleString("en"))),
+      [10, 100, 1000, 10_000, 100_000].map((coups) => svg("text", { x: x(coups), y: HEIGHT + 24 }, coups.toLocaleString("en"))),
       SIDES.map((side) => [
         across(odds.percent[side], `exact ${side}`),
         svg("polyline", { class: side, points: run.map((at) => `${x(at.coups)},${y(at.percent[side])}`).join(" ") }),
@@ -39,20 +37,29 @@ function draw(odds, shown) {
       h("span", { class: "muted" }, `exact; ${now.percent[side].toFixed(2)}% in this run`),
     );
   put($("#shares"), SIDES.map(share));
-  if (shown < odds.run.length) timer = setTimeout(draw, FRAME_MS, odds, shown + 1);
 }
 
+/** The device deals; the page counts, and plots a point each time the run has grown by a twentieth. */
 async function deal() {
-  $("#again").disabled = true;
-  await attempt(async () => {
-    const odds = await request("/api/school/odds");
-    clearTimeout(timer);
-    put($("#why"), h("h2", {}, `Why ${odds.names.banker} pays commission`), odds.why.map((line) => h("p", {}, line)));
-    draw(odds, matchMedia("(prefers-reduced-motion)").matches ? odds.run.length : 1);
-  });
-  $("#again").disabled = false;
+  const mine = ++runs;
+  const odds = await request("/api/school/odds");
+  put($("#why"), h("h2", {}, `Why ${odds.names.banker} pays commission`), odds.why.map((line) => h("p", {}, line)));
+  const wins = { b: 0, p: 0, t: 0 };
+  const run = [];
+  let [coups, next] = [0, FIRST];
+  while (coups < LAST) {
+    for (const letter of (await request("/api/school/run")).results) {
+      wins[letter] += 1;
+      if (++coups !== next) continue;
+      if (mine !== runs) return;
+      next = Math.min(LAST, Math.ceil(coups * 1.05));
+      run.push({ coups, percent: Object.fromEntries(SIDES.map((side) => [side, (100 * wins[side[0]]) / coups])) });
+      draw(odds, run);
+      await new Promise((resume) => setTimeout(resume, FRAME_MS));
+    }
+  }
 }
 
-$("#again").onclick = deal;
+$("#again").onclick = () => attempt(deal);
 await attempt(openPage);
-deal();
+attempt(deal);
