@@ -13,7 +13,7 @@ from smartshoe_vision.readings import Status, Verdict
 from smartshoe_vision.shapes import paper_cells, paper_colour, seams
 from smartshoe_vision.sight import HINT, Eye, Look, Rectangle, Sighting
 from smartshoe_vision.tally import TWO_CARDS, Tally, unsure
-from smartshoe_vision.travel import Course
+from smartshoe_vision.travel import WINDOW_ACROSS, Course
 
 MOST_LOOKS = 12  # further frames tried for a card that does not read at once
 WIDE_LOOKS = 3  # frames searched at every size
@@ -39,6 +39,12 @@ class Inquiry:
     @property
     def picture(self) -> Shot:
         return self._best or self.card.fullest()
+
+    @property
+    def whole_card(self) -> bool:
+        """The view is wide enough for a whole card, so it cannot be filled by a blank part of one."""
+        best = self.tally.best
+        return best is not None and min(self.picture.image.shape[:2]) > WINDOW_ACROSS * best.index.size
 
     def look(self, shot: Shot, widely: bool = False) -> Look:
         look = self._eye.look(shot.image, shot.time, _changed_part(shot), widely and not self._fixed)

@@ -1,5 +1,6 @@
 """The frames of one card's pass, kept within a fixed amount of memory."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -12,6 +13,8 @@ from smartshoe_vision.readings import Image
 MOST_SHOTS, FEWEST_SHOTS, MOST_BYTES = 48, 10, 30_000_000
 SLIDE_STEP = 0.11  # seconds between frames, beyond which a slide cannot be followed
 _WELL_IN = 0.62  # of the pass's greatest extent
+_STRIDE = 0.7  # windows between two looks, so that any index is whole in one of them
+_MOST_PARTS = 5
 _REFRESH = 0.5  # seconds; a resting card is kept again, as focus may have settled
 
 
@@ -28,6 +31,7 @@ class Shot:
     box: tuple[int, int, int, int] = (0, 0, *GRID)  # around the mask, once the shot is kept
     novelty: float = 0.0  # how far it differs from the shot before
     still: bool = False  # the card had not moved since the shot before
+    moving: float = 0.0  # seconds of movement since the pass began
     looked: bool = False
 
     def outline(self) -> None:
@@ -54,10 +58,12 @@ class Pass:
         self.lapsed = False  # frames were lost while it moved
         self.sensed = False  # the beam saw it
         self._energy = 0.0
+        self._examined = time  # `ended` also counts frames that were skipped
 
     def add(self, shot: Shot, excess: Image | None = None) -> None:
         """Keep a frame unless it repeats the last. `excess` is how far each cell is from the backdrop."""
         gap, self.ended = shot.time - self.ended, shot.time
+        since, self._examined = shot.time - self._examined, shot.time
         if excess is not None:
             if (energy := cv2.sumElems(excess)[0]) > self._energy:
                 self._energy, self.contrast = energy, energy / shot.cover
@@ -72,6 +78,7 @@ class Pass:
             if shot.still and last.still and shot.time - last.time < _REFRESH:
                 return
             shot.novelty = cv2.norm(shot.thumb, last.thumb, cv2.NORM_L1)
+            shot.moving = last.moving + (0 if shot.still else since)
             if not shot.still:
                 self.moved = shot.time
                 if gap > max(0.15, 5 * self.step) and share_changed(shot.thumb, last.thumb) > 0.1:
@@ -117,11 +124,25 @@ class Pass:
     def spread(self) -> list[Shot]:
         """A few shots that between them show every part of the card."""
         first, last = self.well_in()
-        # The shots that it took to come in or to leave say how many it takes to cross the window.
-        stride = max(2.0, 1.3 * max(first, len(self.shots) - 1 - last))
-        between = min(3, max(1, round((last - first) / stride - 0.5)))
-        places = {first + round((last - first) * part / (between + 1)) for part in range(between + 2)}
-        return [self.shots[place] for place in sorted(places)]
+        shots = self.shots
+        start, length = shots[first].moving, shots[last].moving - shots[first].moving
+        # How fast it came in or left says how many windows' lengths lie between.
+        rates = [
+            (inner.extent - outer.extent) / abs(inner.moving - outer.moving)
+            for inner, outer in ((shots[first], shots[0]), (shots[last], shots[-1]))
+            if inner.moving != outer.moving
+        ]
+        if rates:
+            windows = length * max(rates) / max(shot.extent for shot in shots)
+            parts = min(_MOST_PARTS, max(2, math.ceil(windows / _STRIDE)))
+        else:
+            parts = min(_MOST_PARTS, max(2, (last - first) // 2))
+        inside = shots[first : last + 1]
+        between = (
+            min(inside, key=lambda shot: abs(shot.moving - start - length * part / parts))
+            for part in range(1, parts)
+        )
+        return list(dict.fromkeys((shots[first], *between, shots[last])))
 
     def beside(self, shot: Shot, offsets: Sequence[int] = (1, 2)) -> Iterator[Shot]:
         """The shots nearest to one, where its index is likeliest to show again."""

@@ -55,7 +55,6 @@ def card_shaped(shot: Shot, printed: bool) -> bool:
     # Anything half out of view has straight sides, so a small thing must be seen whole.
     if _holds_rectangle(changed, clear_of_edge=shot.cover < 0.25 * CELLS):
         return True
-    near = cv2.dilate(changed, np.ones((9, 9), np.uint8))
     small = cv2.resize(shot.image, size, interpolation=cv2.INTER_AREA)
     small = small if small.ndim == 3 else cv2.cvtColor(small, cv2.COLOR_GRAY2BGR)
     pixels = small[changed > 0][::7].astype(np.int16)
@@ -76,7 +75,7 @@ def card_shaped(shot: Shot, printed: bool) -> bool:
         )
         colour = np.median(pixels[bins == chosen], axis=0)
         alike = cv2.inRange(small, colour - 25.0, colour + 25.0)
-        if _holds_rectangle(cv2.min(near, alike), clear_of_edge=True, changed=changed):
+        if _holds_rectangle(alike, clear_of_edge=True, changed=changed):
             return True
         pixels = pixels[np.abs(pixels - colour).max(axis=1) > 25]
     return False
@@ -99,7 +98,7 @@ def _holds_rectangle(mask: Image, clear_of_edge: bool, changed: Image | None = N
             continue
         if changed is not None:  # a whole card, and not a patch of the room that a person has uncovered
             inside = cv2.fillConvexPoly(np.zeros_like(mask), hull, (255,))
-            if not 1.15 < long / narrow < 1.8 or cv2.mean(changed, inside)[0] < 0.75 * 255:
+            if not 1.15 < long / narrow < 1.8 or cv2.mean(changed, inside)[0] < 0.6 * 255:
                 continue
         # A thumb may break the outline, but most of it must be there.
         rim = cv2.polylines(np.zeros_like(mask), [hull], True, (255,))

@@ -19,6 +19,7 @@ from smartshoe_vision.backdrop import (
     Change,
     Pace,
     Scene,
+    above,
     brightest,
     is_plain,
     share_changed,
@@ -31,9 +32,9 @@ from smartshoe_vision.network import Network
 from smartshoe_vision.passes import SLIDE_STEP, Pass, Shot
 from smartshoe_vision.readings import Image, Reading, Status
 from smartshoe_vision.shapes import blank_colour, card_shaped, paper_cells
-from smartshoe_vision.sight import Eye
+from smartshoe_vision.sight import HINT, Eye
 from smartshoe_vision.sizing import halved, spare_halvings
-from smartshoe_vision.travel import WINDOW_ACROSS, Course, sliding_in, trace
+from smartshoe_vision.travel import Course, sliding_in, trace
 
 # Seconds.
 _WATCH_AFTER, _WATCH_SLIDE_AFTER, _LOOK_EVERY = 0.4, 3.0, 0.2
@@ -61,6 +62,7 @@ class Stream:
         self._open: Inquiry | None = None
         self._resting: tuple[Inquiry, Scene] | None = None  # an unread thing that may be new scenery
         self._usual_cover = 0.0
+        self._slides = False  # the last card that was read slid over a window
         self._pace = Pace()
         self._shape: tuple[int, ...] = ()
         self._part, self._halvings = (slice(None), slice(None)), 0
@@ -106,7 +108,8 @@ class Stream:
             self._open.card.discount(change.excess)
             return self._close(shot) + self._idle(shot, change)
         elif not beam and not self._backdrop.proven and _barer(shot, change.scene):
-            self._open.card_like |= change.cover >= 0.15 * CELLS
+            paler = cv2.subtract(brightest(change.scene.thumb), brightest(thumb))
+            self._open.card_like |= cv2.countNonZero(above(paler, STRONG)) >= 0.15 * CELLS
             self._backdrop = Backdrop(thumb)
             self._open.card.rebase(self._backdrop.scene)
             return self._close(shot)
@@ -226,6 +229,8 @@ class Stream:
     def _watch(self, inquiry: Inquiry, shot: Shot) -> list[Reading]:
         """Read a long pass as it goes, and close it if the card has left a backdrop that has changed."""
         card, time = inquiry.card, shot.time
+        if self._vanished(inquiry, shot):
+            return self._leave(shot)
         age = time - card.started
         if shot.scene is not None and age < _WATCH_SLIDE_AFTER:
             early = age < _WATCH_AFTER and inquiry.paper is None
@@ -255,12 +260,35 @@ class Stream:
             self._backdrop.adopt(shot.thumb, self._resting[1] if self._resting else shot.scene)
         return []
 
+    def _vanished(self, inquiry: Inquiry, shot: Shot) -> bool:
+        """Whether a card was there in one frame and is gone in the next, leaving a view not seen before."""
+        card = inquiry.card
+        if self._window or self._slides or len(card.shots) < 2 or card.shots[-1] is not shot:
+            return False
+        before = card.shots[-2]
+        bare = not shot.still and is_plain(shot.thumb) and not is_plain(before.thumb)
+        if (not bare and share_changed(shot.thumb, before.thumb) < 0.2) or sliding_in(card):
+            return False
+        if not before.looked or inquiry.paper is None:
+            inquiry.note_paper(before, inquiry.look(before, widely=True))
+        if inquiry.indexed is not before:
+            return False
+        look = inquiry.look(shot, widely=True)
+        inquiry.note_paper(shot, look)
+        if any(one.card or one.judgement.strength >= HINT for one in look.sightings):
+            return False
+        left, had = inquiry.paper_left(shot), inquiry.paper_left(before)
+        if inquiry.whole_card:
+            return bare or left < (0.2 if look.printed >= 0.5 else 0.6) * had
+        sliver = shot.scene is not None and left >= max(OPENS - 4, 0.5 * shot.cover)
+        return not sliver and left < (0.2 if look.printed >= 0.5 else 0.6) * had
+
     def _paper_gone(self, inquiry: Inquiry, shot: Shot) -> bool:
-        left, peak, best = inquiry.paper_left(shot), inquiry.paper_peak, inquiry.tally.best
-        assert inquiry.indexed is not None and best is not None
+        left, peak = inquiry.paper_left(shot), inquiry.paper_peak
+        assert inquiry.indexed is not None
         sliver = left >= max(OPENS - 4, 0.5 * shot.cover)  # the last of a card on its way out
         gone = left < 0.2 * peak and not sliver
-        if shot.scene is None and min(shot.image.shape[:2]) > WINDOW_ACROSS * best.index.size:
+        if shot.scene is None and inquiry.whole_card:
             # A white wall may pass for paper, so here the index itself has to keep showing.
             gone |= (
                 share_changed(shot.thumb, inquiry.indexed.thumb) > 0.05
@@ -281,6 +309,8 @@ class Stream:
     def _leave(self, shot: Shot) -> list[Reading]:
         """Close the pass, and take this frame for the backdrop from now on."""
         assert self._open is not None
+        card = self._open.card
+        card.shots = [one for one in card.shots if one is not shot] or card.shots
         readings = self._close(shot)
         if self._backdrop is None:
             self._backdrop = Backdrop(shot.thumb)
@@ -318,7 +348,7 @@ class Stream:
         if self._resting and (tally.read or (after and after.scene is self._resting[1])):
             self._resting = None
         if best and self._backdrop and fullest.scene:
-            self._backdrop.proven = True
+            self._backdrop.proven, self._slides = True, course.slid
             self._usual_cover = min(card.peak, 1.2 * (self._usual_cover or card.peak))
             if after and after.scene is self._backdrop.scene:
                 self._backdrop.former = None
