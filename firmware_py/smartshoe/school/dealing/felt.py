@@ -136,7 +136,7 @@ class Felt:
             mark = Mark(
                 "third-card", banker_item(total(self.coup.banker[:2]), self._third), right, None, error
             )
-        if self._marks.get(mark.topic, mark).right:
+        if mark.topic not in self._marks or self._marks[mark.topic].right:
             self._marks[mark.topic] = mark
         return right
 
