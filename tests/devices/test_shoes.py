@@ -18,10 +18,12 @@ from smartshoe.game.coup import Coup
 from smartshoe.session import open_table
 from smartshoe.table.house import HouseSettings, Rules
 from smartshoe.table.inputs import Sender
+from smartshoe_hardware import matrix
+from smartshoe_hardware.errors import DeviceError
 from smartshoe_hardware.keypad import Keypad
 from tests.devices.bench import PIN, Bench
 from tests.hardware import doubles
-from tests.hardware.doubles import Chip, Socket, until
+from tests.hardware.doubles import Chip, Max7219, Socket, until
 
 
 class Heard(list):
@@ -47,6 +49,11 @@ class Table(ExitStack):
             spec, open_link(spec), lambda fault: desk.submit(fault, Sender("devices")), live=True
         )
         desk.attach(display, latest_only=True)
+        self.chips = Max7219()
+        leds = matrix.MatrixLink("0.0", matrix.Chain(), lambda _: self.chips)
+        desk.attach(
+            Display(parse_display("max7219:0.0", DisplaySettings()), leds, print, live=True), latest_only=True
+        )
         self.buttons, self.lamps = Buttons(self.bench.header, desk), Lamps(self.bench.header)
         self.keypad, self.pad = Keypad(str(self.keys.path)), Pad(desk, display.echo, str, bool, None)
         self.callback(self.keypad.close)
@@ -59,6 +66,16 @@ class Table(ExitStack):
         while pressed := self.keypad.read(0):
             for key in pressed:
                 self.pad.press(key, self.bench.now)
+
+    def replug_pad(self):
+        self.keys.unplug()
+        with pytest.raises(DeviceError, match="unplugged"):
+            self.keypad.read(5)
+        self.keys.plug()
+
+    def matrix_says(self, text):
+        columns = matrix.frame([text], matrix.Chain())
+        return self.chips.dots() == ["".join(".#"[dots >> row & 1] for dots in columns) for row in range(8)]
 
     def press_show(self):
         for level in (0, 1):
@@ -110,6 +127,8 @@ def test_no_card_goes_astray_without_an_alert(tmp_path, monkeypatch, beam, decks
             number, felt = len(dealt) + 1, Coup()
             if number == 3:
                 table.pole.unplug()
+            if number == 6:
+                table.replug_pad()
             if number == 9:
                 table.pole.stall()
             if number % 7 == 0:
@@ -126,6 +145,8 @@ def test_no_card_goes_astray_without_an_alert(tmp_path, monkeypatch, beam, decks
                 name for name in ("player_wins", "banker_wins", "tie") if table.bench.chip.levels[PIN[name]]
             ]
             assert [name.removesuffix("_wins") for name in lit] == [felt.winner]
+            word = {"player": "P WINS", "banker": "B WINS"}.get(felt.winner)
+            until(lambda word=word: word is None or table.matrix_says(word))
             if number in (5, 11):
                 until(lambda: "display" in table.alerts())
                 table.pole.plug() if number == 5 else table.pole.stall(False)

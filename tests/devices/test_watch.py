@@ -85,6 +85,20 @@ def test_with_no_sensor_a_blink_has_the_hands_checked(bench, heard, how):
     assert heard == ["check-hands"]
 
 
+@with_no_sensor
+def test_a_gap_that_just_hides_the_fastest_card_has_the_hands_checked(bench, heard):
+    frames = list(bench.shoe.frames("2C", speed=1.5))
+    bench.play(frames[:2] + frames[-2:])
+    assert heard == ["check-hands"]
+
+
+def test_a_webcam_may_skip_frames_and_slow_down_in_dim_light(monkeypatch, heard):
+    with Bench(Chip(monkeypatch), heard, beam=False, fps=30) as bench:
+        bench.play(list(bench.shoe.idle(0.2))[::5])
+        bench.play(list(bench.shoe.idle(5))[::4])
+    assert heard == []
+
+
 @pytest.mark.parametrize("lost", [slice(0, 14), slice(9, 19), slice(14, 99)])
 def test_a_pass_cut_into_is_one_unreadable_card(bench, heard, lost):
     frames = list(bench.shoe.frames("9H", speed=0.25))
@@ -111,6 +125,14 @@ def test_a_flickering_sensor_makes_no_second_card(bench, heard):
         bench.play(f._replace(beam=False) if 14 <= n < 14 + dark else f for n, f in enumerate(frames))
         bench.idle(0.7)
     assert heard == ["8", "8"]
+
+
+def test_a_long_flicker_over_a_resting_card_never_deals_it_twice(monkeypatch, heard):
+    with Bench(Chip(monkeypatch), heard, seed=5) as bench:
+        frames = list(bench.shoe.frames("6D", speed=0.6, pause=0.3))
+        bench.play(f._replace(beam=False) if 10 <= n < 14 else f for n, f in enumerate(frames))
+        bench.idle(0.6)
+    assert heard.count("6") == 1
 
 
 def test_a_spike_on_the_sensor_is_no_card(bench, heard):

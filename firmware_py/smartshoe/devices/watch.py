@@ -27,6 +27,7 @@ STUCK_AFTER = 2.0  # seconds for which the sensor claims a card that the camera 
 FASTEST_PASS = 0.06  # 63 mm of card and 40 of window at 1.5 m/s take 69 ms
 # After this only the camera holds a pass open, or a stuck sensor would make one pass of many cards.
 _SENSOR_HOLDS = 0.2
+_BY_HAND = 0.5  # a card shown to a webcam is in view for longer
 _LAG = 0.03  # how late an edge may be stamped
 _NEAR = 0.5  # how long a card may be in view before it reaches the sensor, or after it has left it
 
@@ -44,7 +45,9 @@ class Watch:
         self._arrived: float | None = None  # the clock when it was handled
         self._interval = 0.0
         self._why = ""
-        self._blind = self._alerted = False
+        self._last_rank: str | None = None
+        self._last_ended = -math.inf
+        self._blind = self._alerted = self._sliding = False
         self._sighted = -math.inf  # when the last blind spell ended
 
     def edge(self, edge: Edge) -> None:
@@ -58,11 +61,10 @@ class Watch:
         if self._why:
             self.tick(now)
             return
-        # A slow camera is shown cards slowly, so what counts as a gap grows with its interval.
-        if self._interval and gap > min(max(FASTEST_PASS, 6 * self._interval), ALERT_AFTER):
+        limit = self._longest_safe_gap()
+        if self._interval and gap > limit:
             self._go_blind()
-        else:
-            self._interval += (gap - self._interval) * (0.05 if self._interval else 1)
+        self._interval += (min(gap, limit) - self._interval) * 0.1 if self._interval else gap
         if self._blind:
             self._regain_sight(time)
         self._seen, self._arrived = time, now
@@ -100,6 +102,11 @@ class Watch:
             self._take(reading, cut=True)
         self._count_unseen(math.inf)
 
+    def _longest_safe_gap(self) -> float:
+        """A webcam often skips frames, but until it has seen a card slide, it is being shown them by hand."""
+        by_hand = self._interval > 1 / 45 and not self._sliding
+        return min(max(_BY_HAND / 2 if by_hand else FASTEST_PASS, 2.5 * self._interval), ALERT_AFTER)
+
     def _go_blind(self) -> None:
         if not self._blind:
             self._blind = True
@@ -126,10 +133,16 @@ class Watch:
                 self._count(fresh, Drawn(None), picture)
             return
         drawn = drawn_from(reading)
+        # Parted by the sensor alone, the same rank twice may be one card over a sensor that flickered.
+        rank = drawn.card.rank if drawn.card else None
+        if rank and rank == self._last_rank and reading.started - self._last_ended < 1.5 * self._interval:
+            drawn = Drawn(None)
+        self._last_rank, self._last_ended = rank, reading.ended
         fresh = [pulse for pulse in pulses if not pulse.counted]
         self._count(fresh, drawn, picture)
         if drawn.card is not None:
             self.read_at = reading.ended
+            self._sliding |= reading.ended - reading.started < _BY_HAND
         if drawn.card is not None and reading.travel is Travel.THROUGH and self._has_beam:
             self._trust(bool(fresh), "it missed a card that the camera saw")
 
