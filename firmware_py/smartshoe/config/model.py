@@ -15,6 +15,7 @@ from smartshoe.devices.settings import (
 from smartshoe.files import data_folder
 from smartshoe.game.bets import MoneySettings
 from smartshoe.journal.settings import JournalSettings
+from smartshoe.mqtt.settings import BrokerSettings, parse_url
 from smartshoe.reading import ReaderSettings
 from smartshoe.school.settings import SchoolSettings
 from smartshoe.settings import Section
@@ -67,6 +68,7 @@ class Config(Section):
     keypad: KeypadSettings = Field(default_factory=KeypadSettings)
     record: JournalSettings = Field(default_factory=JournalSettings)
     pages: PageSettings = Field(default_factory=PageSettings)
+    broker: BrokerSettings = Field(default_factory=BrokerSettings)
     school: SchoolSettings = Field(default_factory=SchoolSettings)
 
     @field_validator("table")
@@ -98,6 +100,8 @@ class Config(Section):
         parse_displays(self.display, self.displays, self.pins if self.pins.in_use(self.camera) else None)
         if self.web is not None:
             parse_address(self.web)
+        if self.mqtt is not None:
+            parse_url(self.mqtt)
         return self
 
     @property

@@ -25,8 +25,11 @@ _REDRAW = {"text": None, "alpha": 30.0}
 def open_link(spec: DisplaySpec) -> Link:
     if spec.kind == "max7219":
         return matrix.MatrixLink(spec.port, _chain(spec))
-    settings = spec.settings
-    greeting = characters.ALPHA_GREETING if spec.kind == "alpha" else characters.TWO_LINES[spec.kind].greeting
+    settings, greeting = spec.settings, b""
+    if spec.kind == "alpha":
+        greeting = characters.ALPHA_GREETING
+    elif spec.kind != "feed":
+        greeting = characters.TWO_LINES[spec.kind].greeting
     return SerialLink(spec.port, Line(settings.baud, settings.framing, settings.settle), greeting)
 
 

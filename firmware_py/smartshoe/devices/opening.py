@@ -15,6 +15,7 @@ from smartshoe.devices.pad import Pad
 from smartshoe.devices.panel import Buttons, Lamps
 from smartshoe.devices.rig import Header, is_live, open_camera
 from smartshoe.devices.settings import parse_displays
+from smartshoe.feed import Feed
 from smartshoe.ports import Desk
 from smartshoe.reading import open_stream
 from smartshoe.table.inputs import Fault, Input, Sender
@@ -40,9 +41,7 @@ class Devices:
         self._config = config
         source = config.camera if config.camera is not None and is_live(config.camera) else None
         pins = config.pins if config.pins.in_use(source) else None
-        specs = [
-            spec for spec in parse_displays(config.display, config.displays, pins) if spec.kind != "feed"
-        ]
+        specs = parse_displays(config.display, config.displays, pins)
         self.live = source is not None
         self._live_camera: LiveCamera | None = None
         self._faults: dict[str, str] = {}
@@ -69,6 +68,9 @@ class Devices:
     def start(self, desk: Desk) -> None:
         self._desk = desk
         for spec, link in self._links:
+            if spec.kind == "feed":
+                desk.attach(Feed(spec, link, self._report))
+                continue
             self._displays.append(Display(spec, link, self._report, self.live))
             desk.attach(self._displays[-1], latest_only=self.live)
         buttons = lamps = None

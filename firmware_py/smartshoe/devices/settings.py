@@ -168,6 +168,7 @@ class KeypadSettings(Section):
 
 
 DISPLAY_KINDS = ("text", "cd5220", "epson", "matrix-orbital", "alpha", "max7219", "feed")
+FEED_LINE = {"baud": 4800, "framing": "8N1"}  # the protocol's own, whatever the other displays use
 
 
 @dataclass(frozen=True)
@@ -193,7 +194,7 @@ def parse_display(text: str, defaults: DisplaySettings) -> DisplaySpec:
         )
     if kind == "max7219" and not re.fullmatch(r"[0-9]\.[0-9]", port):
         raise InputError(f"display {text!r} needs an SPI bus and chip select. The kit's is max7219:0.0.")
-    values = defaults.model_dump()
+    values = defaults.model_dump() | (FEED_LINE if kind == "feed" else {})
     for option in options:
         key, _, value = (part.strip().lower() for part in option.partition("="))
         if key not in values or not value:

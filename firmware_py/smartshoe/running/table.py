@@ -11,6 +11,9 @@ from smartshoe.access import Pins
 from smartshoe.config import Config
 from smartshoe.devices.opening import Devices
 from smartshoe.journal.store import Journal
+from smartshoe.mqtt.broker import Broker
+from smartshoe.mqtt.outbox import JournalOutbox, MemoryOutbox
+from smartshoe.mqtt.publisher import Publisher
 from smartshoe.running import footage, keyboard
 from smartshoe.running.feeding import Feeder
 from smartshoe.session import Session, open_table
@@ -28,6 +31,7 @@ def run_table(config: Config, json: bool) -> int:
     training = config.mode == "training"
     from_file = config.cards not in (None, "-")
     words = keyboard.from_file(Path(config.cards or ""), training) if from_file else None
+    broker = None if config.mqtt is None else Broker(config.mqtt, config.broker, config.table)
     with ExitStack() as stack:
         devices = stack.enter_context(Devices(config))
         readings = None if devices.live else _readings(config, progress=json or not Board.suits(sys.stdout))
@@ -41,6 +45,10 @@ def run_table(config: Config, json: bool) -> int:
         feeder = Feeder(session, patient=not devices.live, attended=devices.live or _person_types(config))
         try:
             board = attach_terminal(session, json)
+            if broker:
+                outbox = JournalOutbox(journal) if journal else MemoryOutbox()
+                tell = partial(_tell, board)
+                session.attach(Publisher(broker, config.table, outbox, tell, live=devices.live))
             _open_network(config, session, journal, devices, board)
             if words is None:
                 words = _typed(config, board, devices.live, footage_too=readings is not None)

@@ -1,0 +1,78 @@
+"""smartshoe hall"""
+
+import re
+import secrets
+import signal
+import sys
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from smartshoe.cli.common import ConfigOption, JsonOption, print_json
+from smartshoe.errors import InputError
+
+PORT = 8090
+
+
+def command(
+    mqtt: Annotated[
+        str | None, typer.Option(metavar="URL", help="The broker; else the settings', or this computer's.")
+    ] = None,
+    web: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help=f"Where to serve the page; else 127.0.0.1:{PORT}.")
+    ] = None,
+    records: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Where to keep the counts; else in the data folder.")
+    ] = None,
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Show a dozen simulated tables, on a Mosquitto of its own.")
+    ] = False,
+    seed: Annotated[int | None, typer.Option(metavar="N", min=0, help="The demo's cards.")] = None,
+    config: ConfigOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Show every table of a pit or a school on one page, over MQTT."""
+    from smartshoe.config import Config, load_config
+    from smartshoe.files import data_folder
+    from smartshoe.hall.listening import Audience, Listener
+    from smartshoe.hall.page import Page
+    from smartshoe.hall.records import Records
+    from smartshoe.hall.speech import Speech
+    from smartshoe.mqtt.broker import Broker
+    from smartshoe.web.server import Server
+    from smartshoe.web.settings import parse_address
+
+    if demo and (mqtt or records):
+        raise InputError("the demo has its own broker and keeps no records. Leave out --mqtt and --records.")
+    settings = Config() if demo and config is None else load_config(config)
+    stop = threading.Event()
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        # One that is ignored, as under nohup, stays so.
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: stop.set())
+    with ExitStack() as stack:
+        address = parse_address(str(PORT) if web is None else web, PORT)
+        server = stack.enter_context(Server(address, settings.pages.names, or_any_port=web is None and demo))
+        if demo:
+            from smartshoe.hall.demo import simulated_hall
+
+            broker = stack.enter_context(simulated_hall(secrets.randbelow(10**6) if seed is None else seed))
+        else:
+            url = mqtt if mqtt is not None else settings.mqtt or "mqtt://localhost"
+            broker = Broker(url, settings.broker, "hall")
+            records = records or data_folder() / f"hall-{re.sub(r'[^a-z0-9.]+', '-', str(broker.url))}.sqlite"
+        audience = Audience(Page(server).show, print_json if json else Speech())
+        listener = Listener(broker, stack.enter_context(Records(records)), audience)
+        server.start()
+        note = " Its tables are simulated." if demo else ""
+        print(
+            f"The hall is at {server.url}/ (Ctrl-C stops).{note}",
+            file=sys.stderr if json else None,
+            flush=True,
+        )
+        if json:
+            print_json({"event": "hall", "url": server.url, "simulated": demo})
+        listener.run(stop)

@@ -1,0 +1,1 @@
+"""The hall: one page of every table that publishes to a broker."""

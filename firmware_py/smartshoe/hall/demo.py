@@ -1,0 +1,74 @@
+"""A dozen simulated tables on a broker of their own."""
+
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from smartshoe.hall.mosquitto import local_broker
+from smartshoe.hall.simulation import Croupier, Habits, Trainee, Worker
+from smartshoe.mqtt.broker import Broker
+from smartshoe.mqtt.outbox import MemoryOutbox
+from smartshoe.mqtt.publisher import Publisher
+from smartshoe.mqtt.settings import BrokerSettings
+from smartshoe.school.settings import SchoolSettings
+from smartshoe.table.inputs import Fault, Sender
+
+# Each table's name, its croupier's habits, and for how many minutes it has been open.
+_TABLES = (
+    ("Table 1", Habits(pace=180, unsure=0.002), 19),
+    ("Table 2", Habits(pace=150, slips=0.03), 16),
+    ("Table 3", Habits(pace=200, unsure=0.004), 21),
+    ("Table 4", Habits(pace=170, unsure=0.05), 18),
+    ("Table 5", Habits(pace=190, slips=0.4, fixing=90), 48),
+    ("Table 6", Habits(pace=160), 8),
+    ("Table 7", Habits(pace=140, unsure=0.002), 26),
+    ("Table 8", Habits(pace=200, slips=0.02), 12),
+    ("Salon 1", Habits(pace=60), 58),
+    ("Salon 2", Habits(pace=75, unsure=0.004), 35),
+)
+_STATIONS = (
+    ("Station 1", SchoolSettings(trainee="Trainee A", style="practice"), Habits(pace=150, slips=0.12), 13),
+    ("Station 2", SchoolSettings(trainee="Trainee B", style="exam"), Habits(pace=150, slips=0.03), 6),
+)
+
+
+@contextmanager
+def simulated_hall(seed: int) -> Iterator[Broker]:
+    """The tables deal until the block ends."""
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="smartshoe-hall-")))
+        broker = Broker(stack.enter_context(local_broker(folder)), BrokerSettings(), "hall")
+        stop = threading.Event()
+        dealing = threading.Thread(target=_deal, args=(broker, seed, stop), name="simulation", daemon=True)
+        dealing.start()
+        stack.callback(dealing.join)
+        stack.callback(stop.set)
+        yield broker
+
+
+def _workers(seed: int, now: float) -> list[Worker]:
+    workers: list[Worker] = []
+    for name, habits, minutes in _TABLES:
+        workers.append(Croupier(name, habits, seed + len(workers), now - 60 * minutes))
+    for name, school, habits, minutes in _STATIONS:
+        workers.append(Trainee(name, school, habits, seed + len(workers), now - 60 * minutes))
+    return workers
+
+
+def _deal(broker: Broker, seed: int, stop: threading.Event) -> None:
+    workers = _workers(seed, time.time())
+    with ExitStack() as stack:
+        for worker in workers:
+            session = stack.enter_context(worker.session)
+            session.attach(Publisher(broker, session.view.table, MemoryOutbox(), lambda _: None, live=True))
+        workers[7].session.submit(
+            Fault("display", "text:/dev/ttyUSB0", "It is unplugged."), Sender("simulation")
+        )
+        while True:
+            worker = min(workers, key=lambda worker: worker.now)
+            if stop.wait(max(0, worker.now - time.time())):
+                return
+            worker.move()

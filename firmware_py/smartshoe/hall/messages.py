@@ -1,0 +1,169 @@
+"""What the hall takes from the network. Anything else is refused whole, before it touches a table."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+from pydantic_core import from_json
+
+from smartshoe.mqtt.ledger import KEPT, Count, Row
+from smartshoe.mqtt.topics import VERSION
+
+MOST_BYTES = 32_768
+MOST_DEPTH = 8
+MOST_ALERTS = 64
+LONGEST_NAME = 40
+
+Word = Annotated[str, Field(max_length=100)]
+Text = Annotated[str, Field(max_length=2_000)]
+Seconds = Annotated[float, Field(ge=0, le=1e11)]
+Hand = Annotated[list[Annotated[str, Field(pattern=r"^[A2-9TJQK][SHDC?]$")]], Field(max_length=3)]
+
+
+class Malformed(ValueError):
+    """The message says why, and quotes nothing that was sent."""
+
+
+class Strict(BaseModel, strict=True, allow_inf_nan=False):
+    """Fields that a later release adds are ignored."""
+
+
+class Alert(Strict):
+    kind: Word
+    subject: Text = ""
+    title: Word = ""
+    detail: Text = ""
+    stops: bool = True
+
+
+class Score(Strict):
+    trainee: Annotated[str, Field(max_length=200)]
+    style: Word = ""
+    coups: Count = 0
+    right: Count | None = None
+    planned: Count | None = None
+    seconds: Seconds | None = None
+    finished: bool = False
+    passed: bool | None = None
+
+
+class Message(Strict):
+    table: str
+    stream: Word = ""
+
+
+class Status(Message):
+    """A last will has only the first two fields."""
+
+    online: bool
+    closed: bool = False
+    seq: Count | None = None
+    mode: Word = ""
+    simulated: bool = False
+    language: Word = "en"
+    shoe: Count = 0
+    shoe_ended: bool = False
+    dealer: Text = ""
+    alerts: list[Alert] = Field(default=[], max_length=MOST_ALERTS)
+    training: Score | None = None
+    results: list[Row] = Field(default=[], max_length=KEPT)
+
+
+class Event(Message):
+    event: Word
+    seq: Annotated[Count, Field(ge=1)]
+    time: Seconds = 0
+
+
+class Started(Event):
+    mode: Word = ""
+    simulated: bool = False
+
+
+class OfShoe(Event):
+    shoe: Count
+
+
+class Voided(OfShoe):
+    number: Count
+
+
+class Announced(OfShoe):
+    number: Count
+    winner: Literal["player", "banker", "tie"]
+    player: Hand = []
+    banker: Hand = []
+    player_pair: bool = False
+    banker_pair: bool = False
+
+
+class Alerted(Event, Alert):
+    pass
+
+
+class Scored(Event, Score):
+    pass
+
+
+class DealerChanged(Event):
+    name: Text
+
+
+_EVENTS: dict[str, type[Event]] = {
+    "start": Started,
+    "shoe": OfShoe,
+    "shoe-end": OfShoe,
+    "void": Voided,
+    "coup": Announced,
+    "alert": Alerted,
+    "cleared": Alerted,
+    "training": Scored,
+    "dealer": DealerChanged,
+}
+
+
+class Removal(Message):
+    """An empty status, which is how MQTT deletes a retained message."""
+
+
+def parse(topic: str, payload: bytes) -> Message:
+    """The topic names the table, since the broker's access list vouches for that and not for the payload."""
+    root, table, leaf = parts if len(parts := topic.split("/")) == 3 else ("", "", "")
+    if root != "smartshoe" or leaf not in ("events", "status"):
+        raise Malformed("its topic is not a table's")
+    if not 0 < len(table) <= LONGEST_NAME or not table.isprintable():
+        raise Malformed(f"a table's name is 1 to {LONGEST_NAME} printable characters")
+    if leaf == "status" and not payload:
+        return Removal(table=table)
+    fields = _read(payload)
+    version = fields.get("version")
+    if type(version) is not int or version != VERSION:
+        newer = isinstance(version, int) and version > VERSION
+        raise Malformed("it is from a newer smartshoe: upgrade the hall" if newer else "it has no version")
+    if fields.get("table") != table:
+        raise Malformed("it names another table than its topic does")
+    model: type[Message] = Status if leaf == "status" else _EVENTS.get(str(fields.get("event")), Event)
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        raise Malformed(f"its {error.errors()[0]['loc'][0]} is missing or wrong") from None
+
+
+def _read(payload: bytes) -> dict[str, object]:
+    if len(payload) > MOST_BYTES:
+        raise Malformed(f"it is over {MOST_BYTES:,} bytes")
+    try:
+        fields = from_json(payload, allow_inf_nan=False, cache_strings="keys")
+    except ValueError:
+        fields = None
+    if not isinstance(fields, dict):
+        raise Malformed("it is not a JSON object")
+    if payload.count(b"[") + payload.count(b"{") > MOST_DEPTH and _deeper(fields, MOST_DEPTH):
+        raise Malformed(f"it is nested over {MOST_DEPTH} deep")
+    return fields
+
+
+def _deeper(value: object, room: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return room == 0 or any(_deeper(item, room - 1) for item in inner)
