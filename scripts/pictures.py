@@ -16,7 +16,7 @@ from smartshoe.demo.controls import Controls
 from smartshoe.demo.show import Demo, open_demo
 from smartshoe.table.inputs import PlaceBet, Sender
 
-SEED, COUPS = 7, 58
+SEED, COUPS = 161, 52
 BETS = ((2, "banker", 175), (4, "player", 500), (5, "tie", 25), (9, "banker", 1250))
 
 
@@ -39,7 +39,7 @@ def make(demo: Demo, browser: BrowserContext, folder: Path) -> None:
     demo.deal(COUPS)
     pin = f"#pin={demo.pins['croupier']}"
     capture(browser, demo.url, ".words.result", (1600, 900), folder / "scoreboard.webp")
-    capture(browser, f"{demo.url}/console{pin}", "#play .line", (1180, 820), folder / "console.webp")
+    capture(browser, f"{demo.url}/console{pin}", "#play .call-list", (1180, 820), folder / "console.webp")
     capture(browser, f"{demo.url}/demo{pin}", "#reading .card", (1600, 900), folder / "demo.webp")
 
 

@@ -6,6 +6,7 @@ import re
 import signal
 import socket
 import subprocess
+import threading
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -44,9 +45,11 @@ def marks(page, road):
     return page.locator(f".{road} [data-at]")
 
 
-def shuffled_coups(seed):
+def shuffled_coups(seed, without):
     """A shoe's burn and coups, by the rules as a rule book prints them."""
     cards = [str(card) for card in DECK * 8]
+    for card in without:
+        cards.remove(card)
     random.Random(seed).shuffle(cards)
     draws_against = {3: "012345679", 4: "234567", 5: "4567", 6: "67", 7: ""}
 
@@ -89,13 +92,16 @@ def running(folder, port):
 
         def deal(words, until):
             print(*words, file=process.stdin, flush=True)
-            while json.loads(process.stdout.readline())["event"] != until:
-                pass
+            while (event := json.loads(process.stdout.readline()))["event"] != until:
+                assert not event.get("stops") or event["kind"] == "unreadable"
 
+        deadline = threading.Timer(300, process.kill)
+        deadline.start()
         try:
             deal([], until="start")
             yield process, deal
         finally:
+            deadline.cancel()
             process.kill()
 
 
@@ -104,7 +110,7 @@ def test_a_whole_shoe_with_a_wrong_pin_a_correction_and_a_restart(open_page, tmp
     Pins().set("supervisor", SUPERVISOR)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    burn, coups = shuffled_coups(seed=3)
+    burn, coups = shuffled_coups(seed=3, without=["4S", "2H", "2D", "7C"])
 
     with running(tmp_path, port) as (process, deal):
         deal(burn, until="burn")
@@ -149,7 +155,7 @@ def test_a_whole_shoe_with_a_wrong_pin_a_correction_and_a_restart(open_page, tmp
     with running(tmp_path, port) as (_, deal):
         expect(marks(board, "bead_plate").last).to_be_visible()
         enter_pin(console, CROUPIER)
-        *middle, (last, _) = coups = coups[:-2]  # the first coup's cards were extra
+        *middle, (last, _) = coups
         for cards, _ in middle[40:]:
             deal([*cards, "show"], until="coup")
         expect(console.locator("#where")).to_contain_text(f"Coup {len(coups)}")
@@ -227,7 +233,9 @@ def test_a_double_tap_acts_once_and_bets_are_paid(open_page):
         assert table.hands() == ((None,), (None,))
 
         table.deal("3D 5C show")
-        expect(console.locator("#play .line")).to_have_text("Seat 7Banker 175Pay 175mark 8.75 commission")
+        expect(console.locator("#play .call-list")).to_have_text(
+            "Seat 7Banker 175Pay 175mark 8.75 commission"
+        )
         assert console.evaluate("document.documentElement.scrollWidth") == 390
 
 
@@ -245,6 +253,9 @@ def test_the_supervisor_sees_pictures_health_and_the_camera_until_the_rights_lap
         tap(console, "Open")
         tap(console, "Pictures")
         expect(console.locator(".pictures img")).to_have_count(4)
+        with console.expect_download() as saving:
+            tap(console, "Save a report")
+        assert "data:image/jpeg" in saving.value.path().read_text("utf-8")
         tap(console, "Cancel")
         tap(console, "Health")
         expect(console.get_by_text("120 frames a second")).to_be_visible()

@@ -9,7 +9,14 @@ from smartshoe.table.house import Rules
 from smartshoe.table.inputs import Cut, NewShoe
 from tests.web.served import COUPS, SUPERVISOR, serve
 
-SUPERVISORS = ["/api/shoes", "/api/shoes/1", "/api/pictures/2", "/api/health", "/api/camera"]
+SUPERVISORS = [
+    "/api/shoes",
+    "/api/shoes/1",
+    "/api/shoes/1/1/report",
+    "/api/pictures/2",
+    "/api/health",
+    "/api/camera",
+]
 
 
 @pytest.fixture

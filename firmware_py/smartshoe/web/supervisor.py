@@ -1,12 +1,16 @@
 """The supervisor's routes: past shoes, the cards' pictures, health and the camera."""
 
 import asyncio
+import shutil
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from importlib.metadata import version
 
 from aiohttp import web
 
 from smartshoe.journal.records import Records
+from smartshoe.journal.report import dispute_report
 from smartshoe.ports import Desk
 from smartshoe.table.view import View
 from smartshoe.table.words import Step
@@ -52,10 +56,12 @@ class Supervisor:
     def __init__(self, server: Server, desk: Desk, gate: Gate, sources: Sources) -> None:
         self._desk, self._gate, self._sources = desk, gate, sources
         self._filming = asyncio.Lock()
+        self._began = time.monotonic()
         server.post("/api/supervisor/stay", self._stay)
         server.post("/api/supervisor/leave", self._leave)
         server.get("/api/shoes", self._shoes)
         server.get(f"/api/shoes/{{shoe:{_NUMBER}}}", self._shoe)
+        server.get(f"/api/shoes/{{shoe:{_NUMBER}}}/{{coup:{_NUMBER}}}/report", self._report)
         server.get(f"/api/pictures/{{entry:{_NUMBER}}}", self._picture)
         server.get("/api/health", self._health)
         server.get("/api/camera", self._camera)
@@ -91,6 +97,11 @@ class Supervisor:
 
         return web.json_response(await asyncio.to_thread(look_up))
 
+    async def _report(self, request: web.Request) -> web.Response:
+        shoe, coup = int(request.match_info["shoe"]), int(request.match_info["coup"])
+        report = await asyncio.to_thread(dispute_report, self._records(request), shoe, coup)
+        return web.Response(text=report, content_type="text/html")
+
     async def _picture(self, request: web.Request) -> web.Response:
         picture = await asyncio.to_thread(self._records(request).picture, int(request.match_info["entry"]))
         if picture is None:
@@ -99,8 +110,18 @@ class Supervisor:
 
     async def _health(self, request: web.Request) -> web.Response:
         self._gate.admit(request, "supervisor", using=False)
-        health = self._sources.health
-        return web.json_response({"health": dict(await asyncio.to_thread(health)) if health else {}})
+        return web.json_response({"health": await asyncio.to_thread(self._figures)})
+
+    def _figures(self) -> dict[str, str]:
+        records, devices = self._sources.records, self._sources.health
+        hours, minutes = divmod(int(time.monotonic() - self._began) // 60, 60)
+        free = records and shutil.disk_usage(records.path.parent).free / 1e9
+        return {
+            **(devices() if devices else {}),
+            "Journal": f"{free:.1f} GB free" if records else "None is kept",
+            "Running for": f"{hours} h {minutes} min",
+            "Version": version("smartshoe"),
+        }
 
     async def _camera(self, request: web.Request) -> web.Response:
         self._gate.admit(request, "supervisor", using=False)

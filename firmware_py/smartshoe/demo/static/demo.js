@@ -6,6 +6,7 @@ import { $, h, put, redraw } from "/static/dom.js";
 import { connect, request } from "/static/live.js";
 
 const FRAME_MS = 32;
+const DOUBLE_TAP_MS = 250;
 const LAMPS = {
   player_draws: "Player draws",
   player_wins: "Player wins",
@@ -108,7 +109,10 @@ function show(state) {
   passes = state.passes;
 }
 
-$("footer").addEventListener("click", ({ target }) => {
+let lastTap = {};
+$("#demo > footer").addEventListener("click", ({ target, timeStamp }) => {
+  if (target === lastTap.target && timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS) return;
+  lastTap = { target, timeStamp };
   if (target.dataset.control) call("/api/demo/control", { control: target.dataset.control });
 });
 $("#unlock").addEventListener("submit", (event) => {

@@ -45,8 +45,8 @@ const face = ([rank, suit]) => [
 
 const back = () => [
   svg("rect", { class: "field", x: 3.5, y: 3.5, width: 56, height: 81, rx: 2.5 }),
-  svg("rect", { class: "line", x: 7, y: 7, width: 49, height: 74, rx: 1.5 }),
-  [60, 42, 24].map((size) => shape(SHAPES.D, 31.5, 44, size, { class: "line" })),
+  svg("rect", { class: "trim", x: 7, y: 7, width: 49, height: 74, rx: 1.5 }),
+  [60, 42, 24].map((size) => shape(SHAPES.D, 31.5, 44, size, { class: "trim" })),
 ];
 
 /** A card: "7D", "7?" (suit unknown), "?" (not read) or null (face down). Size it by its CSS width. */

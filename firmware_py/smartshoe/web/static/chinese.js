@@ -7,7 +7,7 @@ export const CHINESE = {
   "Small road": "小路", "Cockroach pig": "曱甴路", "If next": "问路", "Table limits": "限红", "Side bets": "边注",
   "from {}": "最低 {}", "up to {}": "最高 {}", Training: "培训", Simulated: "模拟", "No bets": "免注局",
   "Last coup": "最后一局", "Cut card out": "切牌已出", "Place your bets": "请下注", "New shoe": "新靴",
-  "Cards are dealt": "等待开牌", "One moment, please": "请稍候",
+  "End of shoe": "本靴结束", "Cards are dealt": "等待开牌", "One moment, please": "请稍候",
 
   // Play
   Table: "牌桌", Seats: "座位", Supervisor: "主管", Lock: "锁定", Language: "语言", Show: "开牌", Undo: "撤销",
@@ -47,6 +47,7 @@ export const CHINESE = {
   // The supervisor
   "Past shoes": "历史牌靴", Health: "设备状态", Camera: "摄像头", Done: "完成", Began: "开始时间", Coups: "局数",
   Corrections: "更正", Overrides: "主管操作", Open: "查看", "Earlier shoes": "更早的牌靴", Time: "时间", Result: "结果",
+  "Save a report": "保存报告", Journal: "记录", "Running for": "已运行", Version: "版本",
   Pictures: "图片", "No picture": "无图片", "Keyed in": "人工输入", Void: "作废", Correction: "更正",
   Override: "主管操作", "Open alerts": "当前警报", None: "无", "Sharpness {}": "清晰度 {}",
   "The camera's view is shown only between shoes.": "摄像头画面仅在两靴之间显示。",

@@ -12,6 +12,7 @@ export const badges = (view) =>
     view.mode === "training" && ["Training", "loud"],
     view.simulated && ["Simulated", ""],
     view.no_bet && ["No bets", "loud"],
+    view.shoe_ended && ["End of shoe", "loud"],
     !view.shoe_ended && (view.last_coup ? ["Last coup", "loud"] : view.cut_card_out && ["Cut card out", ""]),
   ]
     .filter(Boolean)

@@ -25,7 +25,7 @@ export const inTerms = (text) =>
     ? text.replace(/Player/g, "Punto").replace(/Banker/g, "Banco")
     : text.replace(/Punto/g, "Player").replace(/Banco/g, "Banker");
 
-/** t("Shoe {}", 3). The values are left as they are. */
+/** t("Seat {}", 3). The values are left as they are. */
 export const t = (english, ...values) =>
   (language === "zh" ? (CHINESE[english] ?? english) : inTerms(english)).replace(/\{\}/g, () => values.shift());
 

@@ -49,8 +49,9 @@ async function askMending(place) {
 
 function mendTapped({ target }) {
   const spot = target.closest(".place");
-  // A closed coup stays on show while an overdrawn card waits in the next.
-  const last = device.view.winner !== null || device.view.betting_open;
+  // A closed coup stays on show while an overdrawn card waits in the next, unless that card is asked for.
+  const { winner, betting_open, player, banker } = device.view;
+  const last = winner !== null || (betting_open && ![...player.cards, ...banker.cards].includes("?"));
   if (spot?.firstChild) sendIf(askMending(spot.dataset.place), (mending) => ({ ...mending, last }));
 }
 
@@ -137,6 +138,7 @@ const nextStep = (view) => [
   h("strong", {}, view.headlines[language]),
   view.call && h("p", { class: "call" }, h("q", {}, inTerms(view.call))),
   language !== "zh" && h("p", { class: "advice" }, view.reasons.map(inTerms).join(" · ")),
+  view.training?.text && h("p", { class: "lesson" }, view.training.text),
 ];
 
 const aside = (alert) =>
@@ -170,7 +172,7 @@ export function showPlay(view) {
   step.className = view.stopped ? "stopped" : `${sideOf(view.step)} ${view.winner ? "result" : ""}`;
   $("#play").classList.toggle("keying", view.stopped && first.kind === "unreadable");
   if (view.stopped) redraw(step, [first, dealt, view.shoe, view.number, language], () => stoppage(first, dealt));
-  else redraw(step, [view.step, view.headlines, view.call, view.reasons, view.burn_card, language], () => nextStep(view));
+  else redraw(step, [view.step, view.headlines, view.call, view.reasons, view.burn_card, view.training, language], () => nextStep(view));
   hands.forEach((hand) => hand.update(view));
   hint.textContent = [
     view.seats?.holder && t("Seat {} holds the shoe", view.seats.holder),

@@ -77,6 +77,7 @@ export function numberPad({ label, secret = false, enter, onEnter }) {
     event.preventDefault();
     const typed = field.value;
     if (secret) field.value = "";
+    guardAgainstDoubleTap();
     if (typed) onEnter(typed);
   };
   return h(

@@ -3,7 +3,7 @@
 import { cardName, drawCard } from "../cards.js";
 import { $, h, put } from "../dom.js";
 import { inTerms, named, placeName, t } from "../words.js";
-import { call, device, refresh } from "./device.js";
+import { call, device, refresh, toast } from "./device.js";
 import { ask, button } from "./sheets.js";
 
 const AIMING_MS = 10 * 60_000; // aiming takes both hands, so it keeps the rights alive for this long
@@ -78,6 +78,12 @@ async function oneShoe({ show }, number) {
   show(h("h2", {}, `${t("Shoe")} ${number}`), table(["Coup", "Time", "Player", "Banker", "Result", ""], events.map(line)));
 }
 
+async function saveReport({ shoe, number }) {
+  const href = URL.createObjectURL(await call(`/api/shoes/${shoe}/${number}/report`));
+  h("a", { href, download: `shoe-${shoe}-coup-${number}.html` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 function pictures(coup) {
   const places = ["P1", "B1", "P2", "B2", "P3", "B3"];
   const cardAt = (place) => coup[place[0] === "P" ? "player" : "banker"][place[1] - 1];
@@ -94,6 +100,7 @@ function pictures(coup) {
   ask(`${t("Shoe")} ${coup.shoe} · ${t("Coup")} ${coup.number}`, () => [
     h("div", { class: "pictures" }, figures),
     h("p", { class: "muted" }, coup.reasons.map(inTerms).join(" · ")),
+    button(t("Save a report"), () => saveReport(coup).catch((error) => toast(error.message))),
   ]);
 }
 
@@ -101,7 +108,7 @@ async function health({ show, current }) {
   while (current()) {
     const figures = Object.entries((await call("/api/health")).health);
     const alerts = device.view?.alerts.map((alert) => alert.title).join(", ") || t("None");
-    show(h("table", {}, [[t("Open alerts"), alerts], ...figures].map((cells) => row(cells))));
+    show(h("table", {}, [[t("Open alerts"), alerts], ...figures].map(([label, figure]) => row([t(label), figure]))));
     await pause(2000);
   }
 }
