@@ -80,6 +80,8 @@ def judge(evidence: Evidence, language: str | None = None) -> Judgement:
     rank = ranks_of(language).get(glyph)
     if rank is None:
         return Judgement(None, glyph, suit, strength, "the index does not fit the deck's language setting")
+    if evidence.suit[-1] > 1 - ALIKE:  # the J of JOKER has no suit below it
+        return Judgement(None, glyph, suit, strength, "the rank has no suit below it")
     sure_suit = evidence.suit[s] >= SURE_SUIT and _alike(evidence.suit_likeness, s)
     return Judgement(rank + (suit if sure_suit else "?"), glyph, suit, strength)
 

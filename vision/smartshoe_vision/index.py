@@ -52,6 +52,12 @@ class Index:
             dy=sin * self.dx + cos * self.dy,
         )
 
+    def mapped(self, matrix: NDArray[np.float64]) -> "Index":
+        """Where an affine map puts it."""
+        x, y = (matrix[:2] @ (self.x, self.y, 1)).tolist()
+        dx, dy = (matrix[:2, :2] @ (self.dx, self.dy)).tolist()
+        return Index(x, y, dx, dy, self.score)
+
     def crop_to_picture(self) -> NDArray[np.float64]:
         """The affine map from the pixels of this index's crop to the picture's."""
         u, v = self.dx / CROP_SIZE, self.dy / CROP_SIZE

@@ -48,13 +48,9 @@ def sizes_between(smallest: float, largest: float) -> list[float]:
     return [smallest * 1.2 * SIZE_STEP**step for step in range(count)]
 
 
-class Network:
-    """Not for two threads at once: give each its own."""
-
+class Finder:
     def __init__(self, folder: Path = MODEL) -> None:
         self._finder = _load(folder / "finder.onnx")
-        self._reader = _load(folder / "reader.onnx")
-        self._checker = _load(folder / "checker.onnx")
 
     def find(self, grey: Image, sizes: Iterable[float], floor: float = 0.3) -> list[Index]:
         """The indices, at any rotation, whose size in pixels is near one of `sizes`."""
@@ -65,11 +61,24 @@ class Network:
         printed = 0.0
         for size in sizes:
             small = _scaled(grey, FINDER_SIZE / size)
-            self._finder.setInput(even_contrast(small)[None, None])
+            # The finder needs room around an index, even one that fills the picture.
+            pad = FINDER_STRIDE if min(small.shape) < 3 * FINDER_SIZE else 0
+            padded = cv2.copyMakeBorder(small, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
+            self._finder.setInput(even_contrast(padded)[None, None])
             cells = np.asarray(self._finder.forward()[0], np.float32)
-            found += _peaks(cells, grey.shape[1] / small.shape[1], grey.shape[0] / small.shape[0], floor)
+            scale_y, scale_x = (grey.shape[axis] / small.shape[axis] for axis in (0, 1))
+            found += _peaks(cells, pad, scale_x, scale_y, floor)
             printed = max(printed, float(cv2.blur(_sigmoid(cells[5]), (3, 3)).max()))
         return Survey(distinct(found), printed)
+
+
+class Network(Finder):
+    """The finder and both readers. Not for two threads at once: give each its own."""
+
+    def __init__(self, folder: Path = MODEL) -> None:
+        super().__init__(folder)
+        self._reader = _load(folder / "reader.onnx")
+        self._checker = _load(folder / "checker.onnx")
 
     def read(self, crops: Sequence[Image]) -> list[Evidence]:
         """What both readers make of each grey crop from `rectify`."""
@@ -139,7 +148,7 @@ def _scaled(grey: Image, scale: float) -> Image:
     return cv2.resize(grey, shape, interpolation=cv2.INTER_LINEAR)
 
 
-def _peaks(cells: Floats, scale_x: float, scale_y: float, floor: float) -> list[Index]:
+def _peaks(cells: Floats, pad: int, scale_x: float, scale_y: float, floor: float) -> list[Index]:
     """Each cell holds a score, the way to the index's centre, its vector, and a score for print."""
     scores = _sigmoid(cells[0])
     rows, columns = np.nonzero((scores >= floor) & (scores >= cv2.dilate(scores, np.ones((3, 3), np.uint8))))
@@ -149,8 +158,8 @@ def _peaks(cells: Floats, scale_x: float, scale_y: float, floor: float) -> list[
         if math.hypot(dx, dy) > 0.4:  # a shorter vector is a guess between two directions
             found.append(
                 Index(
-                    ((column + right) * FINDER_STRIDE + 0.5) * scale_x - 0.5,
-                    ((row + down) * FINDER_STRIDE + 0.5) * scale_y - 0.5,
+                    ((column + right) * FINDER_STRIDE - pad + 0.5) * scale_x - 0.5,
+                    ((row + down) * FINDER_STRIDE - pad + 0.5) * scale_y - 0.5,
                     dx * FINDER_SIZE * scale_x,
                     dy * FINDER_SIZE * scale_y,
                     float(scores[row, column]),

@@ -1,17 +1,23 @@
-"""Reads one picture."""
+"""Reads one picture: every index in view must tell of the same single card."""
 
 import math
 from dataclasses import dataclass
 
+import cv2
+import numpy as np
+
 from smartshoe_vision.evidence import Evidence, Judgement, judge, ranks_of
 from smartshoe_vision.index import FINDER_SIZE, Index, to_grey
 from smartshoe_vision.network import SIZE_STEP, VIEWS, Network, distinct
+from smartshoe_vision.outline import shows_outline
 from smartshoe_vision.readings import Image, Status, Verdict
 
 SMALLEST_SIZE = 9.0  # pixels from rank to suit; below two thirds of this, print is mush
-MOST_PIXELS = 1_200_000  # that the finder is given at once, which bounds time and memory
-FOUND = 0.15
+MOST_PIXELS = 1_000_000  # that the finder is given at once, which bounds time and memory
+FOUND = 0.1
 RIVAL = 0.5  # an index read this strongly must agree with the verdict
+PRINTED = 0.9
+SEVERAL = "more than one card is in view"
 
 
 @dataclass(frozen=True)
@@ -22,38 +28,54 @@ class Sighting:
 
 
 class Reader:
+    """`language` is the deck's, one of evidence.LANGUAGES. It settles the letters on court cards."""
+
     def __init__(self, language: str | None = None, network: Network | None = None) -> None:
         ranks_of(language)
         self.language = language
         self.network = network or Network()
 
     def read(self, image: Image) -> Verdict:
-        sightings, printed = self.look(image)
-        if any(sighting.judgement.card for sighting in sightings):
-            return _agreed(sightings)
+        return self.verdict(*self.look(image))
+
+    def look(self, image: Image) -> tuple[list[Sighting], float]:
+        """Every index in view, the clearest first, and how far anything looks like a card (0 to 1)."""
+        grey = to_grey(image)
+        sightings, printed = self._search(grey)
+        if not any(_complete(one.judgement) for one in sightings):
+            # Coloured light or pale ink can leave the print in one colour channel alone.
+            channel = _clearer_channel(image, grey)
+            if channel is not None:
+                sightings += self._search(channel)[0]
+            if printed < PRINTED and shows_outline(image):
+                printed = 1.0
+        kept: list[Sighting] = []
+        for one in sorted(sightings, key=lambda one: -one.judgement.strength):
+            if not any(_repeats(one, other) for other in kept):
+                kept.append(one)
+        return kept, printed
+
+    def verdict(self, sightings: list[Sighting], printed: float) -> Verdict:
+        best = next((one for one in sightings if one.judgement.card), None)
+        if best is not None:
+            return _agreed(best, [one for one in sightings if one is not best])
         if sightings and sightings[0].judgement.strength > RIVAL:
             return Verdict(Status.UNSURE, reason=sightings[0].judgement.reason)
-        if printed > 0.5:
+        if printed >= PRINTED:
             return Verdict(Status.UNSURE, reason="no index can be read")
         return Verdict(Status.EMPTY)
 
-    def look(self, image: Image) -> tuple[list[Sighting], float]:
-        """Every index in view, the clearest first, and how far anything looks like a card's print."""
-        grey = to_grey(image)
+    def _search(self, grey: Image) -> tuple[list[Sighting], float]:
         sightings: list[Sighting] = []
         printed = 0.0
         for size in _sizes(grey):
-            if any(s.judgement.card and s.index.size > 2.5 * size for s in sightings):
+            if any(one.judgement.card and one.index.size > 2.5 * size for one in sightings):
                 break  # any other card would lie at about the same distance
             survey = self.network.survey(grey, [size], FOUND)
-            printed = max(printed, survey.printed)
+            if size > max(grey.shape) / 40:  # finer than this, any grime looks like print
+                printed = max(printed, survey.printed)
             sightings += [self._examine(grey, index) for index in survey.indices]
-        sightings.sort(key=lambda sighting: -sighting.judgement.strength)
-        kept: list[Sighting] = []
-        for sighting in sightings:
-            if all(len(distinct([sighting.index, other.index])) == 2 for other in kept):
-                kept.append(sighting)
-        return kept, printed
+        return sightings, printed
 
     def _examine(self, grey: Image, index: Index) -> Sighting:
         index, evidence = self.network.examine(grey, index)
@@ -66,18 +88,69 @@ def _sizes(grey: Image) -> list[float]:
     """From an index that fills the picture down to the smallest worth seeking."""
     size = max(SMALLEST_SIZE, FINDER_SIZE * math.sqrt(grey.size / MOST_PIXELS))
     sizes = []
-    while size < min(max(grey.shape) * 0.6, min(grey.shape) * 1.2):
+    while size < min(max(grey.shape) * 0.65, min(grey.shape) * 1.5):
         sizes.append(size)
         size *= SIZE_STEP
     return sizes[::-1]
 
 
-def _agreed(sightings: list[Sighting]) -> Verdict:
-    best = next(s for s in sightings if s.judgement.card)
-    rivals = [s for s in sightings if s.judgement.strength > RIVAL]
-    if any(s.judgement.glyph != best.judgement.glyph for s in rivals):
-        return Verdict(Status.UNSURE, reason="more than one card is in view")
-    cards = {s.judgement.card for s in rivals if s.judgement.card and s.judgement.card[1] != "?"}
-    if len(cards) > 1:
-        return Verdict(Status.UNSURE, reason="more than one card is in view")
-    return Verdict(Status.READ, cards.pop() if cards else best.judgement.card)
+def _clearer_channel(image: Image, grey: Image) -> Image | None:
+    if image.ndim == 2 or image.shape[2] < 3:
+        return None
+
+    def detail(plane: Image) -> float:
+        small = cv2.resize(plane, (96, 96), interpolation=cv2.INTER_AREA).astype(np.float32)
+        return float((small - cv2.blur(small, (15, 15))).std())
+
+    channel = max(cv2.split(image)[:3], key=detail)
+    return channel if detail(channel) > 1.2 * detail(grey) + 0.1 else None
+
+
+def _complete(judgement: Judgement) -> bool:
+    return judgement.card is not None and judgement.card[1] != "?"
+
+
+def _repeats(one: Sighting, stronger: Sighting) -> bool:
+    """The same index found twice. A second look that settles or disputes the card is kept."""
+    news = one.judgement.card is not None and one.judgement.card != stronger.judgement.card
+    return not news and len(distinct([one.index, stronger.index])) == 1
+
+
+def _agreed(best: Sighting, others: list[Sighting]) -> Verdict:
+    card = best.judgement.card
+    assert card is not None
+    witnesses = [best]
+    for one in others:
+        overlaps = one.index.distance(best.index) < 0.8 * best.index.size
+        same_scale = 0.6 < one.index.size / best.index.size < 1.67
+        # A card's edge beside a pip can pass for a lone 1.
+        plausible = same_scale and one.evidence.rank[-1] < 1 - RIVAL and one.judgement.glyph != "1"
+        if not one.judgement.card and not plausible:
+            continue
+        if one.judgement.strength > RIVAL:
+            if one.judgement.glyph != best.judgement.glyph:
+                return Verdict(Status.UNSURE, reason=SEVERAL)
+            witnesses.append(one)
+        certain = one.judgement.card or (one.index.score > 0.8 and one.evidence.suit_likeness.max() > 0.8)
+        if certain and not overlaps and not _one_card(best.index, one.index):
+            return Verdict(Status.UNSURE, reason=SEVERAL)
+    suits = {one.judgement.suit for one in witnesses if _complete(one.judgement)}
+    if len(suits) > 1:
+        return Verdict(Status.UNSURE, reason=SEVERAL)
+    if not suits:
+        return Verdict(Status.READ, card)
+    sure = next(one.judgement.card for one in witnesses if _complete(one.judgement))
+    disputed = any(
+        one.judgement.suit not in suits and one.evidence.suit[:-1].max() > 0.75 for one in witnesses
+    )
+    return Verdict(Status.READ, card[0] + "?" if disputed else sure)
+
+
+def _one_card(first: Index, second: Index) -> bool:
+    """Whether two indices can be corners of one card, even a bent one seen at a slant."""
+    x, y = second.x - first.x, second.y - first.y
+    across = abs(x * first.dy - y * first.dx) / first.size**2
+    down = (x * first.dx + y * first.dy) / first.size**2
+    if first.alignment(second) > 0.8:  # the two top corners of a deck with four indices
+        return 2 < across < 14 and abs(down) < 0.5 * across
+    return first.alignment(second) < -0.6 and 1.2 < down < 22 and across < 2 * down

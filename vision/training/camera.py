@@ -66,11 +66,22 @@ class Camera:
                 cv2.fillConvexPoly(ground, cv2.boxPoints(box).astype(np.int32), tone)
             else:
                 cv2.ellipse(ground, box, tone, -1)
-        if rng.random() < 0.35:  # ragged edges
+        if rng.random() < 0.25:  # a jumble of small things
+            contrast = u(0.3, 1)
+            for _ in range(rng.randint(10, 250)):
+                length, tone = 4 / u(0.06, 1), 128 + u(-127, 127) * contrast
+                box = (u(0, _SIDE), u(0, _SIDE)), (length * u(0.1, 1), length * u(1, 3)), u(0, 180)
+                cv2.ellipse(ground, box, tone, rng.choice((-1, -1, -1, 1, 3)))
+        if rng.random() < 0.4:  # ragged edges
             rows, columns = np.indices(shape, np.float32)
             scale, reach = rng.choice((4, 10, 30)), u(0.1, 0.35)
             x_map, y_map = (v + self.cloud(scale, shape) * scale * reach for v in (columns, rows))
             ground[:] = cv2.remap(ground, x_map, y_map, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+        if rng.random() < 0.4:  # torn tape, grime and highlights, which gather along edges
+            soft = cv2.GaussianBlur(ground, (0, 0), u(2, 7))
+            near = (cv2.blur(np.abs(ground - soft), (9, 9)) / u(5, 25)).clip(0, 1)
+            blots = np.tanh(self.cloud(rng.choice((4, 10, 10)), shape) * u(0.7, 3) - u(-1, 2))
+            ground += near * blots * u(30, 130) * rng.choice((-1, 1))
         for scale in rng.sample(sorted(self._clouds), rng.randint(0, 3)):
             stretch = rng.choice((1, 1, 12))
             ground += cv2.resize(self.cloud(scale, (_SIDE // stretch, _SIDE)), shape) * u(0, 1) ** 2 * 28
@@ -128,7 +139,9 @@ class Camera:
     def _develop(self, light: Image, noise: float) -> Image:
         rng, u = self.rng, self.u
         gain = u(0.6, 1.25) if rng.random() < 0.8 else u(0.15, 0.6)
-        levels = cv2.pow(np.maximum(light, 0) / max(float(light.max()), 0.7), u(0.65, 1.4)) * (255 * gain)
+        levels: Image = cv2.pow(np.maximum(light, 0) / max(float(light.max()), 0.7), u(0.65, 1.4)) * (
+            255 * gain
+        )
         grain = self._piece(self._grain, light.shape) if rng.random() < 0.7 else self.cloud(2, light.shape)
         levels += grain * (u(0, 1.5) + noise * 0.13 * float(levels.std() + 25 * gain))
         if rng.random() < 0.25:  # a phone's sharpening

@@ -9,10 +9,10 @@ import numpy as np
 from smartshoe_vision.evidence import GLYPHS, SUITS
 from smartshoe_vision.index import Floats, Index
 from smartshoe_vision.readings import Image
-from training.stock import HEIGHT, STRAYS, Stock, side_by_side
+from training.stock import HEIGHT, STRAYS, Stock, side_by_side, trim
 
 OTHER_GLYPH, OTHER_SUIT = len(GLYPHS), len(SUITS)
-_COMMONNESS = [1.0] * 13 + [0.45] * 5 + [0.3]
+_COMMONNESS = [{"Q": 1.5, "8": 1.2, "1": 0.25}.get(glyph, 0.4 if glyph in "BDVHR" else 1) for glyph in GLYPHS]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Press:
 
     def card(self) -> Card:
         rng, u = self.rng, self.u
-        self.ink = np.zeros((rng.randint(400, 440), rng.randint(275, 315)), np.uint8)
+        self.ink: Image = np.zeros((rng.randint(400, 440), rng.randint(275, 315)), np.uint8)
         self.marks: list[Mark] = []
         self.blobs: list[tuple[float, float]] = []
         kind = rng.random()
@@ -102,20 +102,33 @@ class Press:
         mask = stock.glyph(GLYPHS[glyph].replace("T", "10"), rng)
         if rng.random() < 0.1:
             glyph, mask = OTHER_GLYPH, self._stray()
+        if rng.random() < 0.35:
+            mask = self._redrawn(mask)
         natural = mask.shape[1] / HEIGHT
         aspect = natural * u(0.7, 1.1)
         if natural > 0.6 and rng.random() < 0.6:  # squeezed into a card's narrow margin
-            aspect = u(0.58, 0.95) if glyph == GLYPHS.index("T") else u(0.48, 0.8)
+            aspect = u(0.58, 0.95) if glyph == GLYPHS.index("T") else u(0.42, 0.8)
         light = mask.mean() < 105
         bold = u(0, 4.5) if light and rng.random() < 0.5 else 0
         return glyph, self._shape(mask, min(aspect, 1.25) * height, height, 0.05, bold)
+
+    def _redrawn(self, mask: Image) -> Image:
+        """The same glyph by another hand: every part a little out of place, and perhaps slanted."""
+        padded = cv2.copyMakeBorder(mask, 8, 8, 10, 10, cv2.BORDER_CONSTANT)
+        rows, columns = np.indices(padded.shape, np.float32)
+        nudges = np.array([self.rng.gauss(0, 1.7) for _ in range(24)], np.float32).reshape(4, 3, 2)
+        source: Image = cv2.resize(nudges, padded.shape[::-1], interpolation=cv2.INTER_CUBIC)
+        source[..., 0] += columns + (rows - 40) * self.rng.choice((0, 0, 0, self.u(0, 0.2)))
+        source[..., 1] += rows
+        redrawn = cv2.remap(padded, source[..., 0], source[..., 1], cv2.INTER_LINEAR)
+        return trim(redrawn)
 
     def _stray(self) -> Image:
         """A glyph that must never be taken for a rank."""
         rng, stock = self.rng, self.stock
         kind = rng.random()
         if kind < 0.5:
-            return stock.glyph(rng.choice(STRAYS + "00"), rng)
+            return stock.glyph(rng.choice(STRAYS + "0"), rng)
         if kind < 0.66:
             return stock.glyph(rng.choice(("10", *"2345679JKBDR")), rng)[:, ::-1].copy()
         if kind < 0.78:
@@ -183,7 +196,7 @@ class Press:
             if not court:
                 self._pips(inset, height)
             self._turn()
-        border = rng.random() < 0.06
+        border = rng.random() < 0.1
         for _ in range(2):
             for right in (False, True) if four else (False,):
                 self._index(height * u(0.92, 1.08), margin, right)

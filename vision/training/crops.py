@@ -20,8 +20,8 @@ Matrix = NDArray[np.float64]
 _CENTRED = Index(*CROP_CENTRE, 0, CROP_SIZE)
 _FINE_SHAPE = CROP_HEIGHT * FINE, CROP_WIDTH * FINE
 _FROM_FINE = np.array([[1 / FINE, 0, 0.5 / FINE - 0.5], [0, 1 / FINE, 0.5 / FINE - 0.5], [0, 0, 1]])
-_FINE_GRID = np.stack(np.indices(_FINE_SHAPE, np.float32)[::-1], axis=-1)
-_GRID = np.stack(np.indices((CROP_HEIGHT, CROP_WIDTH), np.float32)[::-1], axis=-1)
+_FINE_GRID = np.indices(_FINE_SHAPE, np.float32)[::-1].transpose(1, 2, 0).copy()
+_GRID = np.indices((CROP_HEIGHT, CROP_WIDTH), np.float32)[::-1].transpose(1, 2, 0).copy()
 
 
 def render_crops(stock: Stock, count: int, seed: int) -> tuple[Image, Floats]:
@@ -81,22 +81,26 @@ class Cropper:
                 0,
                 0,
             )
-        if fate > 0.27:
+        if fate > 0.32:
             return self.camera.shoot(scene, CROP_SIZE), (glyph, suit, placed, *correction)
+
+        inks = [
+            (ink * CROP_SIZE + centre) @ to_crop[:2, :2].T + to_crop[:2, 2]
+            for ink in (mark.rank_ink, mark.suit_ink)
+        ]
+        if fate > 0.22:
+            return self._framed(self.camera.shoot(scene, CROP_SIZE), inks), (glyph, suit, placed, *correction)
 
         # The picture's edge, a finger or another card comes close, or hides too much to tell.
         angle = u(0, math.tau) if rng.random() < 0.4 else rng.randrange(4) * math.pi / 2 + rng.gauss(0, 0.06)
         normal = np.array([math.cos(angle), math.sin(angle)], np.float32)
-        rank, pip = (
-            ((ink * CROP_SIZE + centre) @ to_crop[:2, :2].T + to_crop[:2, 2]) @ normal
-            for ink in (mark.rank_ink, mark.suit_ink)
-        )
+        rank, pip = (ink @ normal for ink in inks)
         if fate > 0.1:
-            edge = max(rank.max() - np.ptp(rank) * 0.1, pip.max() - np.ptp(pip) * 0.35) + u(0, 2.4) ** 2
+            edge = _closest_edge(rank, pip) + u(0, 2.4) ** 2
         elif normal[1] > 0.7:
             edge, glyph, suit = pip.min() + np.ptp(pip) * u(-0.4, 0.25), OTHER_GLYPH, OTHER_SUIT
         else:
-            edge, glyph, suit = rank.max() - np.ptp(rank) * u(0.3, 0.75), OTHER_GLYPH, UNKNOWN
+            edge, glyph, suit = rank.max() - np.ptp(rank) * u(0.33, 0.75), OTHER_GLYPH, UNKNOWN
         return self._hidden(scene, normal, float(edge)), (glyph, suit, placed, *correction)
 
     def junk(self, card: Card) -> tuple[Image, Label]:
@@ -115,9 +119,15 @@ class Cropper:
                 index = rng.choice(card.marks).index.moved(u(-0.1, 0.1), u(-0.1, 0.1), u(-0.2, 0.2), turn)
                 if rng.random() < 0.4:  # the rank alone, upside down, with the card's edge for a suit
                     index = index.moved(down=u(0.8, 1.1))
+            elif kind < 0.8 and card.marks:  # the foot of a rank, or a whole index, taken for a rank
+                index = rng.choice(card.marks).index
+                if rng.random() < 0.5:
+                    index = index.moved(0, u(0.05, 0.3), u(-0.7, -0.5), u(-0.2, 0.2))
+                else:
+                    index = index.moved(grow=u(0.6, 1.1), turn=u(-0.9, 0.9)).moved(down=u(0.3, 0.5))
             else:
                 index = Index(u(0, width), u(0, height), 0, 40).moved(0, 0, u(-1, 0.8), u(0, math.tau))
-            if index.size > 10 and not any(_near(index, mark.index) for mark in card.marks):
+            if index.size > 10 and not any(near(index, mark.index) for mark in card.marks):
                 break
         scene = self._scene(card, square(index.crop_to_picture()))
         return self.camera.shoot(scene, CROP_SIZE), (OTHER_GLYPH, UNKNOWN, 0, 0, 0, 0, 0)
@@ -128,6 +138,16 @@ class Cropper:
             scene[:] = self.rng.randint(200, 255)
         lay(card, to_card @ _FROM_FINE, scene)
         return scene
+
+    def _framed(self, picture: Image, inks: list[Matrix]) -> Image:
+        """As from a lens so close that the index fills the picture."""
+        right, bottom, left, top = (
+            sign * round(_closest_edge(*(sign * ink[:, axis] for ink in inks)) + self.u(0, 3) ** 2)
+            for sign in (1, -1)
+            for axis in (0, 1)
+        )
+        rows = np.arange(CROP_HEIGHT).clip(top, bottom)
+        return picture.take(rows, 0).take(np.arange(CROP_WIDTH).clip(left, right), 1)
 
     def _hidden(self, scene: Image, normal: Floats, edge: float) -> Image:
         rng, u = self.rng, self.u
@@ -145,7 +165,15 @@ class Cropper:
         return self.camera.shoot((scene + (cover - scene) * share).astype(np.uint8), CROP_SIZE)
 
 
-def _near(index: Index, true: Index) -> bool:
+def _closest_edge(rank: Matrix, suit: Matrix) -> float:
+    """How far in an edge may come, along some axis, and leave the index readable."""
+    return float(max(rank.max() - np.ptp(rank) * 0.14, suit.max() - np.ptp(suit) * 0.45))
+
+
+def near(index: Index, true: Index) -> bool:
+    """Whether a crop there would still show the true index well enough to be called by its name."""
     return (
-        index.distance(true) < 0.55 * true.size and index.alignment(true) > 0.7 and index.size < 2 * true.size
+        index.distance(true) < 0.55 * true.size
+        and index.alignment(true) > 0.7
+        and 0.62 < index.size / true.size < 1.8
     )

@@ -18,8 +18,7 @@ SANS = """abel antonio archivo-narrow asap-condensed b612 barlow-condensed bebas
     jetbrains-mono comic-neue arsenal poppins"""
 WEIGHTS = ("400", "500", "700")
 SUIT_FONTS = """fonts-symbola fonts-freefont-ttf fonts-stix fonts-vlgothic fonts-sawarabi-gothic
-    fonts-linuxlibertine fonts-oflb-asana-math fonts-katex fonts-cmu fonts-opensymbol fonts-inter
-    fonts-motoya-l-cedar fonts-ipaexfont-mincho"""
+    fonts-linuxlibertine fonts-oflb-asana-math fonts-katex fonts-opensymbol fonts-ipaexfont-mincho"""
 THEME_PACKAGES = ("aisleriot", "gnome-cards-data")
 # The other themes, and all of KDE's, are left out for the simulation.
 THEMES = """ancient_french atlasnye bellot berlin guyenne-classic lattmann neoclassical orell rheinland
@@ -67,7 +66,10 @@ def _unpack(downloads: Path, *packages: str) -> None:
 def _suit_fonts(downloads: Path, into: Path) -> None:
     _unpack(downloads, *SUIT_FONTS.split())
     for font in downloads.rglob("*.[ot]tf"):
-        if not font.is_symlink() and not any(word in font.name for word in ("Italic", "Oblique")):
+        # FreeSerif Bold has its spade and club swapped.
+        if not font.is_symlink() and not any(
+            word in font.name for word in ("Italic", "Oblique", "FreeSerifBold")
+        ):
             shutil.copy(font, into)
 
 

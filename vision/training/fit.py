@@ -23,20 +23,18 @@ class Muon:
         self._weights = weights
         self._momenta = [torch.zeros_like(weight) for weight in weights]
 
-    @torch.no_grad()
     def step(self, rate: float) -> None:
         for weight, momentum in zip(self._weights, self._momenta, strict=True):
             assert weight.grad is not None
             momentum.lerp_(weight.grad, 0.1)
             update = _orthogonal(weight.grad.lerp(momentum, 0.9).flatten(1))
-            weight.mul_(1 - rate * 0.03).add_(update.view(weight.shape), alpha=-rate)
+            weight.data.mul_(1 - rate * 0.03).add_(update.view(weight.shape), alpha=-rate)
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
     values, vectors = torch.linalg.eigh(matrix @ matrix.T)
     floor = values[-1] * 1e-4 + 1e-20
-    result: Tensor = (vectors * (values.clamp(min=0) + floor).rsqrt()) @ vectors.T @ matrix
-    return result
+    return (vectors * (values.clamp(min=0) + floor).rsqrt()) @ vectors.T @ matrix
 
 
 def fit(
@@ -44,7 +42,7 @@ def fit(
 ) -> None:
     """Show the network `showings` pictures, drawn from the pool without replacement while it lasts."""
     design, numbers = DESIGNS[name], np.random.default_rng(seed)
-    net.train().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    net.train().to(memory_format=torch.channels_last)
     hidden = [weight for weight in net.parameters() if weight.ndim > 1][1:-1]
     muon = Muon(hidden)
     adam = torch.optim.AdamW(
@@ -75,7 +73,7 @@ def fit(
 
 def export(net: nn.Module, shape: tuple[int, ...], path: Path) -> None:
     """Batch normalisation is folded into the convolutions. The finder takes a picture of any size."""
-    net.eval().to(memory_format=torch.contiguous_format)  # type: ignore[call-overload]
+    net.eval().to(memory_format=torch.contiguous_format)
     free = {"picture": {2: "height", 3: "width"}} if path.stem == "finder" else None
     example = (torch.zeros(1, 1, *shape),)
     with warnings.catch_warnings(action="ignore"):

@@ -41,7 +41,7 @@ def finder() -> nn.Module:
     return body.append(head)
 
 
-class Reader(nn.Module):
+class Reader(nn.Module):  # type: ignore[misc]
     """Gives the logits of rank and suit, the correction, and the embedding, in one row."""
 
     def __init__(self) -> None:
@@ -71,7 +71,7 @@ def finder_loss(cells: Tensor, labels: Tensor) -> Tensor:
     placing = ((cells[:, 1:5] - labels[:, 1:5]).abs() * labels[:, 6:]).sum(dim=(0, 2, 3))
     placed = (placing * torch.tensor([0.25, 0.25, 0.7, 0.7])).sum()
     return (
-        _yes_or_no(cells[:, 0], labels[:, 0]) + placed + 0.04 * _yes_or_no(cells[:, 5], labels[:, 5])
+        _yes_or_no(cells[:, 0], labels[:, 0]) + placed + 0.07 * _yes_or_no(cells[:, 5], labels[:, 5])
     ) / len(cells)
 
 

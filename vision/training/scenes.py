@@ -39,6 +39,7 @@ def render_scenes(stock: Stock, count: int, seed: int) -> tuple[Image, Floats]:
 def _scene(cards: list[Card], camera: Camera, rng: Random) -> tuple[Image, Floats]:
     scene = camera.backdrop(_FINE_SHAPE)
     label = np.zeros((PLANES, CELLS, CELLS), np.float32)
+    ink = np.zeros((SIDE // 2, SIDE // 2), np.uint8)
     seen: list[tuple[Index, bool]] = []  # each with whether it is whole
     for card in cards:
         to_scene = _placing(card, rng)
@@ -46,20 +47,38 @@ def _scene(cards: list[Card], camera: Camera, rng: Random) -> tuple[Image, Float
         covered = lay(card, to_card, scene)
         seen = [(i, whole and not _hidden(i, covered)) for i, whole in seen if _hidden(i, covered) < 4]
         for mark in card.marks:
-            x, y, _ = (to_scene @ (mark.index.x, mark.index.y, 1) - 0.25).tolist()
-            dx, dy = (to_scene[:2, :2] @ (mark.index.dx, mark.index.dy)).tolist()
+            index = mark.index.mapped(to_scene)
+            x, y, dx, dy = index.x, index.y, index.dx, index.dy
             if -8 < x < SIDE + 8 and -8 < y < SIDE + 8:
                 inside = max(abs(x - SIDE / 2) + abs(dx) * 0.7, abs(y - SIDE / 2) + abs(dy) * 0.7) < SIDE / 2
-                seen.append((Index(x, y, dx, dy), inside and mark.suit != OTHER_SUIT))
+                seen.append((index, inside and mark.suit != OTHER_SUIT))
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
-        ink = cv2.warpAffine(card.ink, to_card[:2] @ np.diag([4, 4, 1]), (SIDE // 2, SIDE // 2), flags=flags)
-        edges = cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        busy = cv2.blur(edges, (9, 9))[::4, ::4]
-        label[5] = np.where(busy > 25, 1, UNKNOWN)
+        its_ink = cv2.warpAffine(card.ink, to_card[:2] @ np.diag([4, 4, 1]), ink.shape, flags=flags)
+        np.copyto(ink, its_ink, where=covered[::4, ::4])
+    edges = cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    label[5][cv2.dilate(ink, np.ones((11, 11), np.uint8))[::4, ::4] > 0] = UNKNOWN
+    label[5][cv2.blur(edges, (9, 9))[::4, ::4] > 25] = 1
+    smeared = rng.random() < 0.07  # past reading, but still a card's print
     for index, whole in seen:
-        _mark(label, index, whole)
-    smear = rng.uniform(0.3, 0.6) if rng.random() < 0.03 else 0
-    return camera.shoot(scene, FINDER_SIZE * 0.9, smear), label
+        _mark(label, index, whole and not smeared)
+    if smeared and rng.random() < 0.5:
+        picture = camera.shoot(cv2.GaussianBlur(scene, (0, 0), rng.uniform(3, 6)), FINDER_SIZE)
+    else:
+        picture = camera.shoot(scene, FINDER_SIZE * 0.9, rng.uniform(0.4, 1.2) if smeared else 0)
+    if len(seen) == 1 and seen[0][1] and rng.random() < 0.2:
+        picture = _framed(picture, seen[0][0], rng)
+        label[5] = UNKNOWN
+    return picture, label
+
+
+def _framed(picture: Image, index: Index, rng: Random) -> Image:
+    """An index that fills its picture, padded as the finder pads a very small one."""
+    across, along = rng.uniform(0.25, 0.7), rng.uniform(0.75, 1.2)
+    corners = [index.moved(right, down) for right in (-across, across) for down in (-along, along)]
+    xs, ys = [round(corner.x) for corner in corners], [round(corner.y) for corner in corners]
+    return picture.take(np.arange(SIDE).clip(min(ys), max(ys)), 0).take(
+        np.arange(SIDE).clip(min(xs), max(xs)), 1
+    )
 
 
 def _placing(card: Card, rng: Random) -> Matrix:

@@ -15,7 +15,7 @@ from smartshoe_vision.readings import Image
 from training.strokes import Pen, draw_suit
 
 HEIGHT = 64
-STRAYS = "CEFGLMNOPSTUWXYZ0$&%?#@*+abdefhkmnrtuy"
+STRAYS = "CEFGLMNOPSTUWXYZ0$&%?#*+abdefhkmnrtuy"
 PENS = 900
 DRAWN_SUITS = 1200
 
@@ -34,17 +34,16 @@ class Stock:
 
     def suit(self, suit: str, rng: Random) -> Image:
         return rng.choice(
-            (self.typed_suits if suit != "*" and rng.random() < 0.3 else self.drawn_suits)[suit]
+            (self.typed_suits if suit != "*" and rng.random() < 0.4 else self.drawn_suits)[suit]
         )
 
 
 def gather(sources: Path, seed: int) -> Stock:
     rng = Random(seed)
     drawn = {suit: [trim(draw_suit(suit, rng)) for _ in range(DRAWN_SUITS)] for suit in SUITS + "*"}
-    courts, others = _art(sources / "themes")
-    return Stock(
-        _typed(sources / "ranks", rng), _penned(rng), _suits(sources / "suits"), drawn, courts, others
-    )
+    suits = _suits(sources / "suits")
+    courts, others = _art(sources / "themes", suits)
+    return Stock(_typed(sources / "ranks", rng), _penned(rng), suits, drawn, courts, others)
 
 
 def trim(mask: Image) -> Image:
@@ -81,8 +80,9 @@ def _penned(rng: Random) -> dict[str, list[Image]]:
     masks = defaultdict(list)
     for _ in range(PENS):
         pen = Pen(rng)
-        for glyph in GLYPHS.replace("T", "0"):
-            masks[glyph].append(trim(pen.draw(glyph, rng.uniform(0.38, 0.65))))
+        # No lone one: a plain bar above a pip is more often a card's edge than an ace.
+        for glyph in GLYPHS.replace("T", "0").replace("1", "Q"):
+            masks[glyph].append(trim(pen.draw(glyph, rng.uniform(0.33, 0.65))))
         one, zero = (trim(pen.draw(digit, rng.uniform(0.27, 0.5))) for digit in "10")
         masks["10"].append(side_by_side(one, zero, rng.randint(2, 12)))
     return dict(masks)
@@ -100,7 +100,8 @@ def _suits(folder: Path) -> dict[str, list[Image]]:
     return {suit: list(distinct.values()) for suit, distinct in masks.items()}
 
 
-def _art(folder: Path) -> tuple[list[Image], list[Image]]:
+def _art(folder: Path, suits: dict[str, list[Image]]) -> tuple[list[Image], list[Image]]:
+    """The themes' courts, and their jokers and backs. Their pips are added to `suits`."""
     courts, others = [], []
     for path in sorted(folder.iterdir()):
         sheet = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_GRAYSCALE)
@@ -110,4 +111,11 @@ def _art(folder: Path) -> tuple[list[Image], list[Image]]:
         # Without the sides, where a theme has indices of its own.
         courts += [card[20:-20, 48:-48].copy() for row in cards[:4] for card in row[10:]]
         others += [card[6:-6, 6:-6].copy() for card in cards[4, :3] if card[20:-20, 20:-20].std() > 5]
+        if not path.name.startswith("swiss"):  # whose suits are bells and acorns
+            for suit, row in zip("CDHS", cards, strict=False):
+                middle = row[2, height // 2 - 42 : height // 2 + 42, width // 2 - 42 : width // 2 + 42]
+                _, pip = cv2.threshold(
+                    cv2.resize(middle, (252, 252)), 0, 255, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU
+                )
+                suits[suit].append(trim(pip))
     return courts, others

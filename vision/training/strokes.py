@@ -39,11 +39,13 @@ class Pen:
         lines = self._digit(glyph) if glyph.isdigit() else self._letter(glyph)
         canvas = np.zeros((2 * HEIGHT, 2 * HEIGHT), np.uint8)
         scale = np.array([width * HEIGHT, HEIGHT])
-        cv2.polylines(canvas, [(np.array(line) * scale + 40).astype(np.int32) for line in lines], False, 255)
+        paths = [(np.array(line) * scale + 40).astype(np.int32) for line in lines]
+        fine_tail = [paths.pop()] if glyph == "Q" and self._maybe(0.4) else []
+        cv2.polylines(canvas, paths, False, 255)
         x = np.linspace(-0.95, 0.95, max(3, round(min(self.weight, width * HEIGHT * 0.55))))
         y = np.linspace(-0.95, 0.95, max(3, round(len(x) * self.thin)))
         nib: NDArray[np.uint8] = (abs(x) ** self.nib + abs(y[:, None]) ** self.nib <= 1.1).astype(np.uint8)
-        return cv2.dilate(canvas, nib)
+        return cv2.polylines(cv2.dilate(canvas, nib), fine_tail, False, 255, round(len(y) * 0.4) + 2)
 
     def _maybe(self, chance: float) -> bool:
         return self.rng.random() < chance
@@ -119,7 +121,7 @@ class Pen:
             case "J":
                 x = u(0.7, 0.9)
                 hook = oval(0, u(0.45, 0.7), x, 1, 0, u(150, 200) if self._maybe(0.85) else u(100, 150))
-                cap = [[(u(0, 0.3), 0), (x, 0)]] if self._maybe(0.12) else serifs((x, 0), reach=u(1, 1.7))
+                cap = [[(u(0, 0.3), 0.0), (x, 0.0)]] if self._maybe(0.12) else serifs((x, 0), reach=u(1, 1.7))
                 return [[(x, 0), *hook], *cap]
             case "Q":
                 return self._queen()
@@ -150,7 +152,21 @@ class Pen:
             [(0.5, bottom), (u(1.15, 1.35), bottom)],
             curve((u(-0.3, 0), bottom + u(0, 0.1)), (0.3, bottom - u(0, 0.25)), (0.7, bottom + 0.15), end),
         )
-        return [self._oval(0, 0, 1, bottom, 0, 360), self.rng.choice(tails)]
+        if self._maybe(0.2):  # a tail slung under a shorter bowl, as in a book face
+            bottom = u(0.68, 0.85)
+            root = u(0.2, 0.7), bottom - u(0, 0.3) * self._maybe(0.4)
+            bends = (u(-0.1, 0.6), u(bottom, 1.05)), (u(0.5, 0.9), u(0.95, 1.1))
+            return [self._oval(0, 0, 1, bottom, 0, 360), curve(root, *bends, (u(0.85, 1.3), u(0.86, 1)))]
+        if self._maybe(0.3):  # a sash across the foot of a full-height bowl
+            start = u(-0.35, 0.15), u(0.6, 0.82)
+            bends = (u(0.1, 0.6), u(0.45, 0.7)), (u(0.7, 1), u(0.65, 1.05))
+            return [self._oval(0, 0, 1, 1, 0, 360), curve(start, *bends, (u(1.1, 1.45), u(0.88, 1.05)))]
+        high = bottom - u(0.2, 0.42)
+        ribbon = curve(
+            (u(-0.35, 0.1), high + u(0, 0.12)), (u(0.2, 0.5), high - u(0, 0.15)), (0.6, high + 0.1)
+        )
+        ribbon += curve(ribbon[-1], (u(0.7, 0.95), bottom + u(-0.05, 0.15)), (u(1, 1.35), end[1]))
+        return [self._oval(0, 0, 1, bottom, 0, 360), self.rng.choice((*tails, ribbon, ribbon))]
 
 
 def draw_suit(suit: str, rng: Random) -> Image:
@@ -169,9 +185,9 @@ def draw_suit(suit: str, rng: Random) -> Image:
         body = u(0.74, 0.88)
         halves = [heart if suit == "H" else [(x, (1 - y) * body) for x, y in heart]]
     elif suit == "C":
-        radius, low = u(0.19, 0.255), u(0.54, 0.64)
+        radius, low = u(0.18, 0.27), u(0.53, 0.65)
         discs = [(0, radius, radius), (0.5 - radius, low, radius), (radius - 0.5, low, radius)]
-        discs.append((0, low - 0.06, u(0.06, 0.15)))
+        discs.append((0, low - 0.06, u(0.05, 0.19)))
         halves = [
             [(0, 0.3), (u(0.02, 0.08), 0.3), (0.04, low - 0.08), (0.3, low - 0.06), (0.3, low), (0, low)]
         ]
