@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from smartshoe.game.cards import Card, total
 from smartshoe.game.rules import NATURALS, Decision, Side, banker_decision, player_decision
@@ -61,11 +62,11 @@ class Coup:
         """The cards in drawn order."""
         return tuple(hand[i] for i in range(3) for hand in (self.player, self.banker) if i < len(hand))
 
-    @property
+    @cached_property
     def natural(self) -> bool:
         return len(self.banker) >= 2 and any(self.has_natural(side) for side in Side)
 
-    @property
+    @cached_property
     def decisions(self) -> tuple[Decision, ...]:
         """The third-card decisions that the cards so far settle. A natural leaves none to make."""
         if len(self.banker) < 2 or self.natural:
@@ -76,14 +77,14 @@ class Coup:
         third = self.player[2].value if player.draws else None
         return player, banker_decision(total(self.banker[:2]), third)
 
-    @property
+    @cached_property
     def due(self) -> Side | None:
         """Whose card is next, or None when the coup is complete."""
         if len(self.banker) < 2:
             return OPENING[len(self.player) + len(self.banker)]
         return next((d.side for d in self.decisions if d.draws and len(self.hand(d.side)) < 3), None)
 
-    @property
+    @cached_property
     def winner(self) -> Winner | None:
         """None while a card is due."""
         if self.due is not None:

@@ -1,9 +1,11 @@
 """Where the cards that are out belong: in the burn, in a hand, or overdrawn."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from smartshoe.game.cards import Card
 from smartshoe.game.coup import Coup
 from smartshoe.game.rules import Side
 from smartshoe.table.state import Play, Pull
@@ -19,11 +21,15 @@ class Layout(NamedTuple):
 
 
 def lay_out(pulls: Sequence[Pull]) -> Layout:
-    cards = [pull.card for pull in takewhile(lambda pull: pull.card, pulls)]
-    coup = Coup.deal(card for card in cards if card)
-    thirds = tuple(f"{decision.side[0].upper()}3" for decision in coup.decisions if decision.draws)
-    places = (OPENING_PLACES + thirds)[: len(pulls)]
+    coup, places = _deal(tuple(pull.card for pull in pulls[:MOST_CARDS]))
     return Layout(coup, places, () if coup.due else tuple(pulls[len(places) :]))
+
+
+@lru_cache(maxsize=16)  # one input asks about the same cards a dozen times
+def _deal(cards: tuple[Card | None, ...]) -> tuple[Coup, tuple[str, ...]]:
+    coup = Coup.deal(filter(None, takewhile(bool, cards)))
+    thirds = tuple(f"{decision.side[0].upper()}3" for decision in coup.decisions if decision.draws)
+    return coup, (OPENING_PLACES + thirds)[: len(cards)]
 
 
 def hand_of(place: str) -> Side:
