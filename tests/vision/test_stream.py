@@ -274,7 +274,7 @@ class TestWithABeam:
 
     def test_it_parts_cards_that_the_camera_cannot(self):
         beams = [False, True, True, False, True, True, False]
-        images = [DARK, *[corner("4H")] * 5, DARK]
+        images = [DARK, *[corner("4H")] * 3, *[np.roll(corner("4H"), 20, axis=1)] * 2, DARK]
         frames = [(image, time, beam) for (image, time), beam in zip(timed(images, 10), beams, strict=True)]
         assert said(read(frames, beam=True)) == ["4H", "4H"]
 
@@ -283,6 +283,11 @@ class TestWithABeam:
         frames[14] = frames[14]._replace(beam=False)
         frames[20] = frames[20]._replace(image=frames[0].image)
         assert said(read(frames, beam=True)) == ["4H"]
+
+    def test_a_dropout_while_a_card_rests_does_not_double_it(self):
+        frames = slide(["6D"], replace(SMALL, fps=60), seed=5, speed=0.6, pause=0.3)
+        frames[10:14] = [frame._replace(beam=False) for frame in frames[10:14]]
+        assert said(read(frames, beam=True)) == ["6D"]
 
     def test_a_stuck_beam_never_makes_twins_one_card(self):
         frames = slide(["4H", "4H"])

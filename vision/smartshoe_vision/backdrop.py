@@ -173,5 +173,11 @@ class Backdrop:
             self.scene.show(blend)
             self._followed = time
 
+    def prove(self, scene: Scene | None) -> None:
+        """A card has left `scene` behind it."""
+        self.proven = True
+        if scene is self.scene:
+            self.former = None
+
     def adopt(self, thumb: Image, former: Scene | None) -> None:
         self.scene, self.former = Scene(thumb), former

@@ -19,7 +19,7 @@ from smartshoe_vision.index import to_grey
 from smartshoe_vision.inquiry import Inquiry
 from smartshoe_vision.quality import Advice
 from smartshoe_vision.readings import Image, Reading, Travel
-from smartshoe_vision.sight import Eye, Sighting
+from smartshoe_vision.sight import Eye, Reach, Sighting
 from smartshoe_vision.sizing import manageable
 from smartshoe_vision.stream import Stream
 from smartshoe_vision.travel import footprint
@@ -104,7 +104,7 @@ def _search(sample: Sample, eye: Eye, mirror: bool) -> Found:
     eye.mirror = mirror
     found: Found = []
     for place, frame in enumerate(sample.frames):
-        look = eye.look(frame, place, widely=not found and place < 4)
+        look = eye.look(frame, place, reach=Reach.ALL if not found and place < 4 else Reach.KNOWN)
         found += [(frame, one) for one in look.sightings if one.card]
         if found:
             eye.size = found[0][1].index.size

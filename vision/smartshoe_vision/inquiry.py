@@ -9,9 +9,9 @@ import cv2
 from smartshoe_vision.backdrop import CELLS, GRID
 from smartshoe_vision.deck import Colour
 from smartshoe_vision.passes import Pass, Shot
-from smartshoe_vision.readings import Status, Verdict
-from smartshoe_vision.shapes import paper_cells, paper_colour, seams
-from smartshoe_vision.sight import HINT, Eye, Look, Rectangle, Sighting
+from smartshoe_vision.readings import Reading, Status, Verdict
+from smartshoe_vision.shapes import blank_colour, paper_cells, paper_colour, seams
+from smartshoe_vision.sight import HINT, Eye, Look, Reach, Rectangle, Sighting
 from smartshoe_vision.tally import TWO_CARDS, Tally, unsure
 from smartshoe_vision.travel import WINDOW_ACROSS, Course
 
@@ -26,7 +26,7 @@ class Inquiry:
     def __init__(self, eye: Eye, time: float, fixed: bool) -> None:
         self.card = Pass(time)
         self.tally = Tally(eye.language)
-        self.paper: Colour | None = None  # known once an index has been read
+        self.paper: Colour | None = None  # known once an index has been watched
         self.paper_peak = 0  # the most cells of it in a frame with an index
         self.indexed: Shot | None = None  # the latest shot with an index
         self.card_like = False
@@ -46,8 +46,10 @@ class Inquiry:
         best = self.tally.best
         return best is not None and min(self.picture.image.shape[:2]) > WINDOW_ACROSS * best.index.size
 
-    def look(self, shot: Shot, widely: bool = False) -> Look:
-        look = self._eye.look(shot.image, shot.time, _changed_part(shot), widely and not self._fixed)
+    def look(self, shot: Shot, reach: Reach = Reach.KNOWN) -> Look:
+        look = self._eye.look(
+            shot.image, shot.time, _changed_part(shot), Reach.KNOWN if self._fixed else reach
+        )
         if shot.looked:  # a second search of one frame must not count as a second frame
             known = [one.index for one in self.tally.read + self.tally.doubtful if one.time == shot.time]
             fresh = [
@@ -61,23 +63,27 @@ class Inquiry:
         best = self.tally.best
         if best in look.sightings and self.tally.hinted:
             self._best = shot
-        read = next((one for one in look.sightings if one.card), None)
-        if read is not None:
-            if not self._fixed and not 0.85 < read.index.size / (self._eye.size or math.inf) < 1.25:
-                self._eye.size = read.index.size
-            if self.indexed is None or shot.time > self.indexed.time:
-                self.indexed = shot
+        size = next((one.index.size for one in look.sightings if one.card), None)
+        if size and not self._fixed and not 0.85 < size / (self._eye.size or math.inf) < 1.25:
+            self._eye.size = size
         return look
 
-    def note_paper(self, shot: Shot, look: Look) -> None:
-        """Remember the paper around a read index, to tell later whether the card is still there."""
-        read = next((one for one in look.sightings if one.card), None)
-        if read is not None:
-            index = read.index
+    def watch(self, shot: Shot, reach: Reach) -> Look:
+        """Look while the pass goes on, noting the paper around an index, to tell later if it is still there."""
+        look = self.look(shot, reach)
+        self.looked = max(self.looked, shot.time)
+        if (seen := look.hinted) is not None:
+            index = seen.index
             if self._eye.mirror:
                 index = replace(index, x=shot.image.shape[1] - index.x)
-            self.paper = paper_colour(shot.image, index)
+            self.paper, self.indexed, self.absent = paper_colour(shot.image, index), shot, None
             self.paper_peak = max(self.paper_peak, self.paper_left(shot))
+        return look
+
+    def away(self, time: float, absent: bool) -> float:
+        """Note whether the card is out of view, and say for how long it has been."""
+        self.absent = None if not absent else time if self.absent is None else self.absent
+        return 0 if self.absent is None else time - self.absent
 
     def paper_left(self, shot: Shot) -> int:
         if self.paper is None:
@@ -95,7 +101,7 @@ class Inquiry:
         self._confirm()
         if not tally.read and not self._fixed and self._eye.size is not None:
             for shot in list(dict.fromkeys(card.spread() + card.by_promise()))[:WIDE_LOOKS]:
-                if self.look(shot, widely=True).read:
+                if self.look(shot, Reach.ALL).read:
                     # The other looks were at the wrong size, and may have missed a second card.
                     for other in card.spread():
                         if other is not shot:
@@ -128,7 +134,24 @@ class Inquiry:
                 grey = self._eye.upright(shots[one.time].image)
                 self.tally.replace(one, self._eye.examine(grey, one.index, one.time, _ALL_VIEWS))
 
-    def verdict(self, course: Course) -> Verdict:
+    def reading(self, course: Course) -> Reading:
+        verdict, deck, picture = self._verdict(course), self._eye.deck, self.picture.image
+        blank = (
+            blank_colour(self.card.fullest()) if deck and deck.cut_card and not self.tally.hinted else None
+        )
+        return Reading(
+            verdict,
+            self.card.started,
+            self.card.ended,
+            cv2.flip(picture, 1) if self._eye.mirror else picture,
+            course.travel,
+            course.came,
+            course.left,
+            cut_card=deck is not None and blank is not None and deck.is_cut_card(blank),
+            foreign=verdict.status is Status.READ and self.tally.foreign,
+        )
+
+    def _verdict(self, course: Course) -> Verdict:
         verdict, best = self.tally.verdict(), self.tally.best
         if course.parted or (verdict.status is Status.READ and course.slid and best and self._seamed(best)):
             return unsure(TWO_CARDS)

@@ -1,7 +1,9 @@
 """One look at one frame: the indices in it, each judged by the networks and the learned deck."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from enum import Enum
 
 import cv2
 
@@ -15,6 +17,14 @@ Rectangle = tuple[int, int, int, int]  # x, y, width, height
 HINT = 0.5  # strength at which an unread index still counts against another
 _MOST_EXAMINED = 6
 _WELL_PLACED = 0.08  # in index sizes and radians
+
+
+class Reach(Enum):
+    """How far from the last size of index to search, as a factor."""
+
+    KNOWN = 1.0
+    NEAR = 1.9  # a hand brings a card closer or holds it further off
+    ALL = math.inf
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +53,11 @@ class Look:
     def read(self) -> bool:
         return any(sighting.card for sighting in self.sightings)
 
+    @property
+    def hinted(self) -> Sighting | None:
+        """The clearest thing that is an index, whether or not it could be read."""
+        return next((one for one in self.sightings if one.card or one.judgement.strength >= HINT), None)
+
 
 class Eye:
     """Remembers the size at which it last read an index, and looks there first."""
@@ -60,15 +75,17 @@ class Eye:
         grey = to_grey(frame)
         return cv2.flip(grey, 1) if self.mirror else grey
 
-    def look(self, frame: Image, time: float, within: Rectangle | None = None, widely: bool = False) -> Look:
-        """Search at the known size; or, `widely`, from the largest size down until an index is read."""
+    def look(
+        self, frame: Image, time: float, within: Rectangle | None = None, reach: Reach = Reach.KNOWN
+    ) -> Look:
+        """Search at the known size, and then from the largest within reach down, until an index is read."""
         grey = self.upright(frame)
         height, width = grey.shape
         x, y, wide, high = within or (0, 0, width, height)
         x = width - x - wide if self.mirror else x
         sightings: list[Sighting] = []
         printed = 0.0
-        for size in self._sizes(width, height, widely):
+        for size in self._sizes(width, height, reach):
             if 1.5 * size > max(wide, high):
                 continue
             survey = self.network.survey(grey[y : y + high, x : x + wide], [size])
@@ -102,13 +119,13 @@ class Eye:
             judgement, foreign = opinion.judgement, opinion.foreign
         return Sighting(time, index, evidence, judgement, crop, whole, foreign)
 
-    def _sizes(self, width: int, height: int, widely: bool) -> Iterator[float]:
+    def _sizes(self, width: int, height: int, reach: Reach) -> Iterator[float]:
         if self.size is not None:
             yield self.size
-        if widely or self.size is None:
+        if reach is not Reach.KNOWN or self.size is None:
             smallest = max(11.0, max(width, height) / 64)
             for size in reversed(sizes_between(smallest, max(smallest, 0.55 * min(width, height)))):
-                if self.size is None or not 0.9 < size / self.size < 1.1:
+                if self.size is None or 1.1 < max(size / self.size, self.size / size) <= reach.value:
                     yield size
 
 
