@@ -142,6 +142,8 @@ def test_the_burn_and_the_close_of_betting():
         ("commission", ".25", "0.25"),
         ("payouts", "1,250.5", "1250.50"),
         ("payouts", "0", "s"),
+        ("passing", "14", "14"),
+        *(("passing", typed, None) for typed in ("99", "2.5", "0")),
     ],
 )
 def test_answers_as_people_type_them(drill, typed, read):

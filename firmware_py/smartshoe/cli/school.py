@@ -239,7 +239,7 @@ def odds(
     print(
         f"{'Simulated coups':>16}",
         *(f"{name:>10}" for name in exact["names"].values()),
-        "  Luck, 19 times in 20",
+        "  By luck, 19 runs in 20 are",
     )
     for line in run:
         row(f"{line['coups']:,}", line["percent"], f"  within {line['margin']:.2f} of exact")

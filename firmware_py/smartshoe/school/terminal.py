@@ -54,7 +54,9 @@ class Screen:
         title = f" {opening['title']} · {opening['trainee']}"
         self._console.print(Text.assemble((" TRAINING ", "bold black on yellow"), (title, "bold")))
         self._console.print(opening["lesson"])
-        self._console.print(f"{note} Type q to stop; your answers are kept.".strip(), style="dim")
+        self._console.print("Type q to stop; your answers are kept.", style="dim")
+        if note:
+            self._console.print(note, style="yellow")
 
     def __call__(self, line: Line) -> None:
         # A terminal echoes the Enter that ends an answer; a pipe, or Ctrl-C, leaves the line open.

@@ -154,7 +154,7 @@ def _summary(lesson: Lesson, school: SchoolSettings) -> list[str]:
     line += f"; {voided} voided." if voided else "."
     if not lesson.exam:
         return [line, *(f"{count} × {error}" for error, count in commonest_errors(marks, 3))]
-    mistakes = [f"Coup {dealt.number}: {told}" for dealt in lesson.dealt for _, told in dealt.felt.mistakes]
+    mistakes = [f"Coup {dealt.number}: {error}" for dealt in lesson.dealt for error, _ in dealt.felt.mistakes]
     if len(mistakes) > MOST_LISTED:
         mistakes[MOST_LISTED:] = [f"And {len(mistakes) - MOST_LISTED} more."]
     return [f"{exam_verdict(marks, school, lesson.complete(school))[1]}.", line, *mistakes]

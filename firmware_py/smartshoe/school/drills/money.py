@@ -190,7 +190,18 @@ def _ask_passing(item: str, rng: Random, rules: Rules) -> Round:
         error = (
             f"Gave the shoe to the wrong seat after {'a tie' if item == 'tie' else f'a {item.title()} win'}"
         )
-    return (Question("passing", item, prompt, str(answer), (rule,), error, number="a seat's number"),)
+    return (
+        Question(
+            "passing",
+            item,
+            prompt,
+            str(answer),
+            (rule,),
+            error,
+            number="a seat's number",
+            among=range(1, money.seats + 1),
+        ),
+    )
 
 
 COMMISSION = Drill(

@@ -62,7 +62,9 @@ class _Rehearsal:
 
 
 def _number(item: str, prompt: str, answer: int, rule: str, error: str) -> Question:
-    return Question("procedure", item, prompt, str(answer), (rule,), error, number="a number")
+    return Question(
+        "procedure", item, prompt, str(answer), (rule,), error, number="a number", among=range(100)
+    )
 
 
 def _choice(

@@ -30,6 +30,7 @@ class Question:
     error: str  # a wrong answer in words
     choices: tuple[Choice, ...] = ()
     number: str = ""  # what number may be typed, as in "an amount"; empty if only a choice may
+    among: Sequence[int] = ()  # the only numbers that are not slips, where there are such
     hands: Mapping[str, Sequence[Card]] = field(default_factory=dict)
     known_errors: Mapping[str, str] = field(default_factory=dict)  # wrong answers that tell their cause
     facts: Mapping[str, Any] = field(default_factory=dict)  # more fields for its JSON
@@ -40,6 +41,8 @@ class Question:
         for choice in self.choices:
             if text in (choice.key, choice.label.casefold(), *choice.words):
                 return choice.key
+        if self.among:
+            return next((str(number) for number in self.among if str(number) == text), None)
         if not self.number:
             return None
         if text in ("0", "0.00", "0,00"):
