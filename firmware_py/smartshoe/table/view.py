@@ -61,6 +61,8 @@ class View:
         if self.stopped:
             entry = self.alerts[0].entry
             return entry.chinese if language == "zh" else entry.title
+        if self.mode == "training" and self.step is Step.SHOE_ENDED:
+            return "训练结束" if language == "zh" else "END OF LESSON"
         low, high = sorted((self.player.total or 0, self.banker.total or 0))
         return words.headline(self.step, language, left=self.burn_left, high=high, low=low)
 

@@ -88,6 +88,8 @@ def remarks(event: Event) -> Iterator[str]:
             yield f"New dealer {name}".strip()
         case {"event": "refused", "text": text}:
             yield f"Not taken: {text}"
+        case {"event": "unsaved", "text": text}:
+            yield f"Not saved: {text}"
 
 
 def money_calls(event: Event) -> Iterator[str]:

@@ -35,7 +35,9 @@ def picture(view: View, columns: int, rows: int) -> Group:
     hands.add_row(
         *(_hand(in_terms(name, view.language), hand, colour, roomy) for name, hand, colour in sides)
     )
-    return Group(Text(heading, "bold"), _headline(view, columns, roomy), hands, *_notes(view))
+    # A lesson's mistakes need the room.
+    felt = [] if view.training and view.training.get("finished") else [hands]
+    return Group(Text(heading, "bold"), _headline(view, columns, roomy), *felt, *_notes(view))
 
 
 def _headline(view: View, columns: int, roomy: bool) -> RenderableType:
