@@ -43,7 +43,7 @@ def command(
         devices = stack.enter_context(Devices(config))
         demo = stack.enter_context(open_demo(seed, controls, web, config.language))
         link = f"{demo.url}/demo#pin={demo.pins['croupier']}"
-        pins = "PIN {croupier}, supervisor's PIN {supervisor}".format_map(demo.pins)
+        pins = f"PIN {demo.pins['croupier']}, supervisor's PIN {demo.pins['supervisor']}"
         print(
             f"This shoe is simulated (--seed {seed}). The reader, table and displays are the real ones.",
             f"  Demo        {link}",

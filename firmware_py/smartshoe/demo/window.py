@@ -33,7 +33,7 @@ class Sighting:
 class Window:
     def __init__(self, seed: int, stream: Stream) -> None:
         self._shoe, self._stream = VirtualShoe(seed), stream
-        self.tally: dict[Outcome, int] = {"right": 0, "unsure": 0, "wrong": 0}
+        self.tally: dict[str, int] = {"right": 0, "unsure": 0, "wrong": 0}
         self.empty = next(self._shoe.idle(0)).image
         self._idle(0.5)
 
