@@ -101,9 +101,8 @@ def main() -> None:
     faults = sum(counts[kind] for kind in ("wrong", "phantom", "lost", "doubled"))
     print(f"{counts.total()} passes: " + ", ".join(f"{count} {kind}" for kind, count in counts.most_common()))
     print(f"read with its suit: {counts['right'] / counts.total():.3%}")
-    print(
-        f"wrong, lost or doubled: {faults}, at most {upper_bound(faults, counts.total()):.4%} (95% confidence)"
-    )
+    bound = upper_bound(faults, counts.total())
+    print(f"wrong, lost or doubled: {faults}, at most {bound:.4%} (95% confidence)")
     if options.sheet and tiles:
         cv2.imwrite(str(options.sheet), contact_sheet(tiles))
     sys.exit(1 if faults else 0)

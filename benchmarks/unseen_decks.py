@@ -12,13 +12,14 @@ from PIL import ImageDraw, ImageFont
 from smartshoe_vision.deck import CARDS, RANKS
 from smartshoe_vision.readings import Image
 
-PACKAGES = """aisleriot gnome-cards-data fonts-dejavu-core fonts-dejavu-extra fonts-liberation2 fonts-urw-base35
-    fonts-roboto-slab fonts-vollkorn fonts-crosextra-caladea fonts-crosextra-carlito"""
-# Of the themes that training leaves out, those whose index has the suit below the rank and fits a 30 mm window.
+PACKAGES = """aisleriot gnome-cards-data fonts-dejavu-core fonts-dejavu-extra fonts-liberation2
+    fonts-urw-base35 fonts-roboto-slab fonts-vollkorn fonts-crosextra-caladea fonts-crosextra-carlito"""
+# The themes left out of training whose index has the suit below the rank and fits a 30 mm window.
 THEMES = (
     """anglo anglo_modern anglo_modern_4_color anglo_poker bonded dondorf gnomangelo simplistic tigullio"""
 )
-TYPEFACES = """DejaVuSansCondensed DejaVuSansCondensed-Bold DejaVuSerifCondensed DejaVuSerif-Bold DejaVuSansMono-Bold
+TYPEFACES = """DejaVuSansCondensed DejaVuSansCondensed-Bold DejaVuSerifCondensed
+    DejaVuSerif-Bold DejaVuSansMono-Bold
     LiberationSans-Regular LiberationSans-Bold LiberationSerif-Bold LiberationMono-Bold RobotoSlab-Regular
     RobotoSlab-Bold Caladea-Regular Caladea-Bold Carlito-Regular Carlito-Bold C059-Roman C059-Bold P052-Bold
     URWBookman-Demi URWGothic-Demi NimbusSansNarrow-Bold"""

@@ -26,9 +26,9 @@ class ReaderSettings(Section):
     language: Literal["en", "de", "fr", "nl"] | None = Field(None, examples=["en"])
     """The letters on the court cards: en (J Q K), de (B D K), fr (V D R) or nl (B V H)."""
     calibration: Path | None = Field(None, examples=["calibration.json"])
-    """The file from `smartshoe calibrate`. Left out, a live camera uses the one last saved on this machine."""
+    """The file from `smartshoe calibrate`. Left out, a live camera uses the one in the data folder."""
     deck: Path | None = Field(None, examples=["deck.json"])
-    """The file from `smartshoe learn-deck`. Left out, a live camera uses the one last saved on this machine."""
+    """The file from `smartshoe learn-deck`. Left out, a live camera uses the one in the data folder."""
 
     @property
     def calibration_path(self) -> Path:

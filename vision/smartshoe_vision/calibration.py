@@ -64,8 +64,8 @@ class Calibration(Stored):
         height, width = frame.shape[:2]
         if abs(width * self.height / (height * self.width) - 1) > 0.02:
             raise VisionError(
-                f"The pictures are {width} x {height}, but the calibration is for {self.width} x {self.height}. "
-                "Use the same camera settings, or run: smartshoe calibrate"
+                f"The pictures are {width} x {height}, but the calibration is for "
+                f"{self.width} x {self.height}. Use the same camera settings, or run: smartshoe calibrate"
             )
         return self.index_size * width / self.width
 

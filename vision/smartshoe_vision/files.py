@@ -161,7 +161,9 @@ class Video:
         with _complaints():
             capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG, options)
         if not capture.isOpened():
-            raise VisionError(f"{self.path} is damaged, or holds no video that can be decoded. {_AGAIN}")
+            raise VisionError(
+                f"{self.path} is damaged or cut off, or holds no video that can be decoded. {_AGAIN}"
+            )
         return capture
 
     def __iter__(self) -> Iterator[tuple[Image, float]]:
@@ -176,8 +178,11 @@ class Video:
                 seconds = stamp if stamp > seconds else seconds + 1 / self.fps
                 count += 1
                 yield frame, seconds
-            # The stated count is only an estimate where the rate varies, so the clock must fall short too.
-            short = max(count, (seconds + 1) * self.fps) < 0.9 * self.frames
+            # Only AVI states its length exactly, and its decoder steps over damage without a word.
+            reached = max(count, seconds * self.fps + 1)
+            short = (
+                reached + 2 < self.frames if self._kind == "avi" else reached + self.fps < 0.9 * self.frames
+            )
             if not count or short or any(capture.grab() for _ in range(30)):
                 raise VisionError(f"{self.path} is damaged or cut off after {count} frames. {_AGAIN}")
         finally:

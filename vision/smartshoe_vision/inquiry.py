@@ -69,7 +69,7 @@ class Inquiry:
         return look
 
     def watch(self, shot: Shot, reach: Reach) -> Look:
-        """Look while the pass goes on, noting the paper around an index, to tell later if it is still there."""
+        """Look while the pass goes on, and note the paper around an index, so as to see it go."""
         look = self.look(shot, reach)
         self.looked = max(self.looked, shot.time)
         if (seen := look.hinted) is not None:

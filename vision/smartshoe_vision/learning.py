@@ -127,9 +127,7 @@ def learn(specimens: Sequence[Specimen], language: str | None = None, ask: Ask |
     """Name each specimen, each of the 52 cards at most once, and ask about what that leaves in doubt."""
     named, doubtful = _sort_out([one for one in specimens if one.crop is not None])
     if not named:
-        raise VisionError(
-            "No card could be read, so there is nothing to learn from. Run: smartshoe calibrate"
-        )
+        raise VisionError("No card could be read, so nothing was learned. Run: smartshoe calibrate")
     settled = _settle(named, doubtful, language)
     answered = 0
     while doubtful and len(named) < len(CARDS) and ask is not None:
@@ -168,7 +166,7 @@ def _crops(named: dict[str, Specimen]) -> list[Image]:
 
 
 def _sort_out(specimens: list[Specimen]) -> tuple[dict[str, Specimen], list[Specimen]]:
-    """The cards read once and in full; and the rest. Two that claim one name are both in doubt, unless alike."""
+    """The cards read in full, and the rest. Two that claim one name are both in doubt, unless alike."""
     claims: dict[str, list[Specimen]] = {}
     for one in specimens:
         if one.card in CARDS:

@@ -24,15 +24,15 @@ class Advice:
 _WORDS = {
     "dark": "The picture is too dark. Add light, or raise gain under [capture].",
     "bright": "The print is washed out. Lower exposure_us or gain under [capture].",
-    "focus": "The print is out of focus. Set focus under [capture], or move the camera, and clean the window.",
+    "focus": "The print is out of focus. Set focus under [capture] or move the camera; clean the window.",
     "blur": "Moving cards are smeared. Shorten exposure_us under [capture] to 500 or less, and add light.",
     "glare": "There is glare on the window or the card. Move the light aside, or diffuse it.",
     "small": "The index is too small. Bring the camera closer, or raise size under [capture].",
     "cut-off": "The index touches the edge of the picture. Shift the camera or the window towards it.",
-    "frames": "Each index was seen only once. Raise fps under [capture], so that frames can check each other.",
+    "frames": "Each index was seen only once. Raise fps under [capture], so that two frames can agree.",
     "direction": "Cards came from more than one side. Pull every card the same way.",
-    "no-cards": "Too few cards were seen. Pull at least two, one at a time, with the view clear between them.",
-    "unread": "Some cards could not be read. Check that the corner index, rank and suit, passes in full view.",
+    "no-cards": "Too few cards were seen. Pull two or more, with the view clear between them.",
+    "unread": "Some cards could not be read. Check that the corner's rank and suit pass in full view.",
 }
 
 

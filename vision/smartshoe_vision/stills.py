@@ -29,10 +29,11 @@ class StillReader(Reader):
         return cv2.flip(view, 1) if self.calibration.mirror else view
 
     def look(self, image: Image) -> tuple[list[Sighting], float]:
-        grey = to_grey(self.view(image))
-        sightings, printed = super().look(grey)
+        view = self.view(image)
+        sightings, printed = super().look(view)
         if self.deck is None:
             return sightings, printed
+        grey = to_grey(view)
         opinions = [
             self.deck.review(rectify(grey, one.index), one.judgement, self.language) for one in sightings
         ]

@@ -1,1 +1,1 @@
-"""Fitting the reader to a shoe and proving it there: what `calibrate`, `learn-deck`, `evaluate` and `bench` share."""
+"""Fitting the reader to a shoe, and proving it there: calibrating, learning, scoring and timing."""

@@ -30,7 +30,7 @@ def save_picture(image: "Image", path: Path) -> None:
 def calibrate(
     config: Config, settings: ReaderSettings, source: str | Path, picture: Path, cards: int = 8
 ) -> "Outcome":
-    """`source` is a camera or video, or the Path of a folder of stills. Saves the calibration, if one is found."""
+    """Saves the calibration, if one is found. `source` is a camera or video, or a Path to stills."""
     from smartshoe_vision import calibrator
 
     use_one_core()
@@ -58,7 +58,7 @@ def learn_deck(
     ask: "Ask | None" = None,
     cut_card: bool = False,
 ) -> "Lesson":
-    """`source` is as for `calibrate`. With `cut_card`, a live camera waits for a 53rd card. Saves the deck."""
+    """Saves the deck. With `cut_card`, a live camera waits for a 53rd card."""
     from smartshoe_vision import learning
     from smartshoe_vision.stream import Stream
 

@@ -136,7 +136,7 @@ class _Display:
 
 
 def latencies(footage: Footage, stream: Stream) -> tuple[float, float]:
-    """Median and 99th percentile, by the clock, from a card's last frame through a journalled table to a display."""
+    """Median and 99th percentile of the wait from a card's last frame, through the journal, to a display."""
     config, display, delays = Config(), _Display(), []
     with (
         tempfile.TemporaryDirectory() as folder,
