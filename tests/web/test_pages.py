@@ -236,6 +236,8 @@ def test_a_double_tap_acts_once_and_bets_are_paid(open_page):
         expect(console.locator("#play .call-list")).to_have_text(
             "Seat 7Banker 175Pay 175mark 8.75 commission"
         )
+        table.deal("9S")
+        expect(console.locator("#play .call-list")).to_have_count(0)
         assert console.evaluate("document.documentElement.scrollWidth") == 390
 
 

@@ -40,7 +40,7 @@ export const CHINESE = {
   "Choose the bet first.": "请先选择投注项。", "Take down {}": "撤回 {}", "Commission of {} is settled": "佣金 {} 已结清",
   "Give the shoe to this seat": "把牌靴交给此位", "Pass the shoe": "传靴", "Holds the shoe": "持靴",
   "Player's cards": "看闲家牌", "Owes {}": "欠佣 {}", "Refund {}": "应退 {}", "No more bets": "停止下注",
-  "Seat {} holds the shoe": "{}号位持靴", "Player's cards to seat {}": "闲家牌交给{}号位",
+  "The last settlement": "上次结算", "Seat {} holds the shoe": "{}号位持靴", "Player's cards to seat {}": "闲家牌交给{}号位",
   "Tap a seat to enter its bet": "点按座位以录入投注", "Either pair": "任意对子", "Perfect pair": "完美对子",
   "The player leaves": "客人离座", "Dragon 7": "龙七", "Panda 8": "熊猫八", "Lucky 6": "幸运六", "Super 6": "超级六", Big: "大", Small: "小",
 

@@ -78,7 +78,14 @@ function paint(box) {
   put(box, svg("svg", size, svg("path", { class: "grid", d: lines }), marks));
   // A long shoe scrolls, but never so far after a dragon's tail that the newest mark is lost.
   const newest = cells[cells.length - 1]?.column ?? 0;
-  box.scrollLeft = (Math.min(columns - fit, Math.max(0, newest - 1)) * box.clientWidth) / fit;
+  const first = Math.min(columns - fit, Math.max(0, newest - 1));
+  const cellWidth = box.clientWidth / fit;
+  box.scrollLeft = first * cellWidth;
+  // A caption in the bottom right corner gives way to the marks.
+  const caption = box.nextElementSibling;
+  if (caption?.tagName !== "FIGCAPTION") return;
+  const clear = first + fit - caption.offsetWidth / cellWidth - 1.5;
+  caption.classList.toggle("covered", cells.some((cell) => cell.row === ROWS - 1 && cell.column > clear));
 }
 
 /**

@@ -180,7 +180,9 @@ export function showPlay(view) {
     view.unplaced ? t("Cards waiting: {}", view.unplaced) : t("Tap a card to correct it"),
   ].filter(Boolean).join(" · ");
   const rest = view.stopped ? others : view.alerts;
-  const owed = !view.stopped && view.seats?.call.length > 0 && view.seats;
+  // Once the next coup is under way, the last one's payments must not look due.
+  const settling = view.winner || ["void", "shoe-ended"].includes(view.step) || view.seats?.corrects;
+  const owed = !view.stopped && settling && view.seats?.call.length > 0 && view.seats;
   redraw(asides, [rest, owed, language], () => [rest.map(aside), owed && callList(owed)]);
   redraw(keys, [view.mode, view.shoe_ended, showIsDue(view), language], () => buttons(view));
 }

@@ -100,6 +100,6 @@ export function showSeats({ seats, betting_open }) {
       seats.holder && button(t("Pass the shoe"), () => act({ action: "pass" })),
     ),
     h("div", { class: "seat-grid" }, Array.from({ length: seats.seats }, (_, i) => seatTile(seats, i + 1))),
-    callList(seats),
+    seats.call.length > 0 && [h("p", { class: "label" }, t("The last settlement")), callList(seats)],
   ]);
 }
