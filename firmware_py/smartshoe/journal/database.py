@@ -9,6 +9,8 @@ from pathlib import Path
 from smartshoe.errors import InputError
 from smartshoe.journal.format import APPLICATION_ID, SCHEMA, VERSION, EntryRow, EventRow, Head
 
+_NO_ROOM = (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN)
+
 
 class JournalError(InputError):
     """The journal cannot be opened, read or written. Nothing in it has been changed."""
@@ -40,12 +42,14 @@ def explained(path: Path, doing: str) -> Iterator[None]:
         raise JournalError(
             f"cannot {doing} the journal {path}: {error.strerror}. Check the name and permissions."
         ) from error
+    except UnicodeDecodeError as error:  # SQLite's own message quotes the damaged bytes
+        raise DamageError(path, "its list of tables cannot be read") from error
     except sqlite3.Error as error:
         match getattr(error, "sqlite_errorcode", 0) & 0xFF:
             case sqlite3.SQLITE_NOTADB:
                 raise _foreign(path) from error
             case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_ERROR | sqlite3.SQLITE_CONSTRAINT:
-                raise DamageError(path, str(error)) from error
+                raise DamageError(path, str(error).partition(" (")[0]) from error
             case sqlite3.SQLITE_FULL:
                 why = "the disk is full. Free some space; nothing stored is lost."
             case sqlite3.SQLITE_IOERR:
@@ -88,20 +92,32 @@ def open_to_read(path: Path, *, salvage: bool = False) -> sqlite3.Connection:
             raise JournalError(f"{path} is not a file. Name a journal file, such as table-1.journal.")
         if path.stat().st_size < 512:  # SQLite takes the shortest files for new ones, and drops their logs
             raise _foreign(path)
-        if beside(path, "-wal").exists() or beside(path, "-journal").exists():
+        log = beside(path, "-wal")
+        if log.exists() or beside(path, "-journal").exists():
             options = "mode=ro"
         elif os.access(path, os.W_OK) and os.access(beside(path, "").parent, os.W_OK):
             options = "mode=rw"  # there is no log to fold in, and only this mode tidies its companions away
         else:
             options = "immutable=1"
-        db = connect(path, options)
         try:
-            db.execute("PRAGMA query_only = ON")
-            db.execute(f"PRAGMA writable_schema = {salvage}")  # SQLite's name for tolerating damage
-            _check_format(db, path)
-        except BaseException:
-            db.close()
-            raise
+            return _open_checked(path, options, salvage)
+        except sqlite3.OperationalError as error:
+            # On a full disk SQLite cannot make its companions. With nothing in the log, none is needed.
+            no_room = error.sqlite_errorcode & 0xFF in _NO_ROOM
+            if not no_room or (log.exists() and log.stat().st_size):
+                raise
+            return _open_checked(path, "immutable=1", salvage)
+
+
+def _open_checked(path: Path, options: str, salvage: bool) -> sqlite3.Connection:
+    db = connect(path, options)
+    try:
+        db.execute("PRAGMA query_only = ON")
+        db.execute(f"PRAGMA writable_schema = {salvage}")  # SQLite's name for tolerating damage
+        _check_format(db, path)
+    except BaseException:
+        db.close()
+        raise
     return db
 
 

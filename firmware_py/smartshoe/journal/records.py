@@ -23,12 +23,14 @@ RECENT_COUPS = 300
 # A card is disclosed or burned within this many events of its pass, even behind a shoe of held cards.
 REACH = 10_000
 
-_COUP = {"shoe": int, "number": int}
-_CARD = {"shoe": int, "entry": int}
+_COUP: dict[str, type] = {"shoe": int, "number": int}
+_CARD: dict[str, type] = {"shoe": int, "entry": int}
 # What readers rely on. An event without it was damaged.
 _FIELDS: dict[str, dict[str, type]] = {
     "coup": _COUP | {"player": list, "banker": list, "winner": str, "entries": list, "keyed": list},
     "void": _COUP,
+    "hit": _COUP,
+    "settlement": _COUP | {"call": list},
     "draw": _COUP | _CARD,
     "card": _COUP | _CARD,
     "burn": _CARD,
@@ -212,10 +214,12 @@ class Records:
     def is_disclosed(self, entry: int) -> bool:
         """Whether anyone may now see the card that this entry brought."""
         after = self._value("SELECT last_seq FROM entries WHERE entry = ?", entry - 1) or 0
+        shoe = self._value("SELECT shoe FROM events WHERE seq = ?", after) or 0
+        # At an assist table a card can open the next shoe. Sorting by +seq makes SQLite search by shoe.
         mentions = self._events(
-            "seq > ?1 AND seq <= ?1 + ?2 AND kind IN ('draw', 'card', 'burn')"
-            " AND json_extract(body, '$.entry') = ?3 ORDER BY seq",
-            *(after, REACH, entry),
+            "shoe IN (?1, ?1 + 1) AND kind IN ('draw', 'card', 'burn') AND seq > ?2 AND seq <= ?2 + ?3"
+            " AND json_extract(body, '$.entry') = ?4 ORDER BY +seq",
+            *(shoe, after, REACH, entry),
         )
         # The last word decides: a card can go face down again, and one pass can hold two cards.
         match mentions[-1:]:

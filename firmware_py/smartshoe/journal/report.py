@@ -16,7 +16,7 @@ from smartshoe.journal.verify import verify_events
 from smartshoe.table.events import Event
 
 # What fits on A4 and on Letter under the pictures, in two columns.
-MOST_LINES = 46
+MOST_LINES = 40
 LINE_LETTERS = 52
 
 
@@ -47,7 +47,7 @@ def dispute_report(records: Records, shoe: int, number: int) -> str:
     coup = next(standing(own), None)
     voided = [event["event"] for event in own if event["event"] in ("draw", "card", "void")][-1:] == ["void"]
     steps, omitted = _fitting(story)
-    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+    environment = jinja2.Environment(autoescape=True)
     template = environment.from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
     return template.render(
         shoe=shoe,
@@ -98,7 +98,7 @@ def _hands(records: Records, own: Sequence[Event], coup: Event | None) -> dict[s
         for (side, card), entry, keyed in zip(cards, coup["entries"], coup["keyed"], strict=False):
             hands[side].append(_slot(records, card, entry, keyed))
         return hands
-    placed = [event for event in own if event["event"] in ("draw", "card") and event.get("hand") in hands]
+    placed = [event for event in own if event.get("position") and event.get("hand") in hands]
     last_place = {event["entry"]: (event["position"], event["hand"]) for event in placed}
     last_card = {(event["position"], event["hand"]): event for event in placed}
     for place, event in sorted(last_card.items()):

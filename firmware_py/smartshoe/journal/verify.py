@@ -70,7 +70,7 @@ def verify(path: Path, noted: Mark | None = None) -> Outcome:
     """Check the whole file as it is at this moment, and against a head that was noted earlier."""
     outcome = Outcome()
     try:
-        with explained(path, "read"), closing(open_to_read(path, salvage=True)) as db:
+        with explained(path, "read"), closing(_open_damaged_or_not(path, outcome)) as db:
             db.execute("BEGIN")
             head = read_head(db, path)
             last = origin(head.id)
@@ -82,8 +82,20 @@ def verify(path: Path, noted: Mark | None = None) -> Outcome:
     except Finding as finding:
         outcome.finding = finding
     except DamageError as damage:
-        outcome.finding = Finding("damaged", None, f"The file is damaged: {damage.reason}")
+        outcome.finding = _damaged(damage)
     return outcome
+
+
+def _damaged(damage: DamageError) -> Finding:
+    return Finding("damaged", None, f"The file is damaged: {damage.reason}")
+
+
+def _open_damaged_or_not(path: Path, outcome: Outcome) -> sqlite3.Connection:
+    try:
+        return open_to_read(path)
+    except DamageError as damage:
+        outcome.finding = _damaged(damage)  # unless the walk can name an entry
+        return open_to_read(path, salvage=True)
 
 
 def verify_events(path: Path, first_seq: int, last_seq: int) -> Outcome:

@@ -24,7 +24,6 @@ _PLAIN = {
     "cut": "The cut card is out: coup {last} is the last",
     "shoe-end": "The shoe ends",
     "cleared": "Alert closed: {kind} {subject}",
-    "override": "Supervisor's override ({via}): {action} {kind}",
     "refused": "Refused: {text}",
 }
 
@@ -96,8 +95,11 @@ def _step(event: Event, fields: Mapping[str, Any]) -> str:
         case "correction":
             done = _CORRECTIONS.get(fields["action"], "{action}").format_map(fields)
             return f"Correction ({fields['via']}): {done}"
+        case "override":
+            when_used = "after the result" if fields["kind"] == "result" else f"at the {fields['kind']} alert"
+            return f"Supervisor ({fields['via']}) allows '{fields['action']}' {when_used}"
         case "settlement":
-            calls = "; ".join(line["words"] for line in fields["call"])
+            calls = "; ".join(line.get("words", "") for line in fields["call"])
             return f"{'Corrected bets' if fields['corrects'] else 'Bets'}: {calls}"
         case "dealer":
             return f"The dealer changes to {fields['name']}" if fields["name"] else "The dealer changes"

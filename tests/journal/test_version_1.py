@@ -1,0 +1,29 @@
+"""What users have stored must open in every later release."""
+
+import json
+import shutil
+
+from smartshoe.journal.records import Records
+from tests.journal.make_sample import SAMPLE
+
+
+def test_a_version_1_journal_verifies_and_resumes_in_mid_coup(path, command, smartshoe):
+    shutil.copy(SAMPLE, path)
+    before = json.loads(command("verify", "--journal", path, "--json").out)
+    assert (before["intact"], before["pictures"]) == (True, 6)
+    with Records(path) as records:
+        assert records.picture(records.coups(1)[0]["entries"][0]).startswith(b"\xff\xd8")
+
+    run = smartshoe("run", "--mode", "table", "--journal", path, "--cards", "-", "--json", stdin="3S show")
+    events = {event["event"]: event for event in map(json.loads, run.stdout.splitlines())}
+    assert events["alert"]["kind"] == "resumed"
+    assert (events["coup"]["player"], events["coup"]["banker"]) == (["4C", "9C", "8D"], ["KH", "2H", "3S"])
+    assert [(line["seat"], line["action"]) for line in events["settlement"]["call"]] == [(1, "collect")]
+
+    coups = map(json.loads, command("history", "--journal", path, "--json").out.splitlines())
+    assert [(coup["shoe"], coup["number"], coup["winner"], coup["dealer"]) for coup in coups] == [
+        (1, 1, "tie", ""),
+        (2, 1, "player", "Ana"),
+        (2, 3, "banker", "Ana"),
+    ]
+    assert command("verify", "--journal", path, "--head", before["head"]).status == 0
