@@ -58,6 +58,13 @@ def test_one_frame_of_each_card_and_one_between(fps, ends):
     assert {one.travel for one in readings} == {Travel.THROUGH}
 
 
+def test_one_empty_frame_is_enough_however_thin_the_slivers_beside_it():
+    shoe = VirtualShoe(7, SMALL)
+    passes = [[frame.image for frame in shoe.frames("2H", speed=0.5 + step / 40)] for step in range(25)]
+    images = [image for frames in passes for image in frames[1:-2]]
+    assert said(read(timed(images, 120))) == ["2H"] * 25
+
+
 @pytest.mark.parametrize("pause", [0.3, 6])
 def test_a_card_that_pauses_anywhere_is_one_card(pause):
     cards = ["AD", "KS", "2C", "AH", "9S", "AC"]

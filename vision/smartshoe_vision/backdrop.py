@@ -18,6 +18,7 @@ STRONG = 45  # grey levels: no drift or flicker of the light changes a cell so m
 OPENS = 14  # changed cells that open a pass
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _FOLLOW_EVERY = 0.1  # seconds between steps after a drifting light
+_PROBE = (16, 12)
 _SKIP_AT_MOST = 0.036  # seconds
 _CREEP = 2.0  # seconds after which a few changed cells are dirt, and not a card
 
@@ -66,14 +67,17 @@ class Pace:
 
     def skips(self, frame: Image, time: float, cover: int | None) -> bool:
         """`cover` is the cells that a card covered in the last frame examined; None if there is no card."""
-        probe = cv2.resize(frame, (16, 12), interpolation=cv2.INTER_LINEAR)
+        probe = cv2.resize(frame, _PROBE, interpolation=cv2.INTER_LINEAR)
         if time < self._due and self._probe is not None and probe.shape == self._probe.shape:
-            moved = cv2.countNonZero(above(cv2.absdiff(probe, self._probe).reshape(12, -1), 2.5 * NOISE))
-            # An empty frame would change all that the card covers, so it is never skipped.
-            if moved <= 0.25 * probe.size * (cover or 0) / CELLS and (
-                moved or cover is None or cover > CELLS / 4
-            ):
-                return True
+            apart = cv2.absdiff(probe, self._probe)
+            if cover is None:
+                if cv2.norm(apart, cv2.NORM_INF) <= 2.5 * NOISE:
+                    return True
+            elif cover > CELLS / 4:
+                # An empty frame would change all that so large a card covers, so it is never skipped.
+                moved = cv2.countNonZero(above(brightest(apart) if apart.ndim == 3 else apart, 2.5 * NOISE))
+                if moved <= 0.25 * _PROBE[0] * _PROBE[1] * cover / CELLS:
+                    return True
         self._probe, self._due = probe, time + _SKIP_AT_MOST
         return False
 
