@@ -40,6 +40,7 @@ VIEWS = (
 class Survey:
     indices: list[Index]  # the likeliest first
     printed: float  # 0 to 1: how far anything in view looks like a card's print, back included
+    covered: float  # the same, for print that covers a good part of the view
 
 
 def sizes_between(smallest: float, largest: float) -> list[float]:
@@ -58,7 +59,7 @@ class Finder:
 
     def survey(self, grey: Image, sizes: Iterable[float], floor: float = 0.3) -> Survey:
         found: list[Index] = []
-        printed = 0.0
+        printed = covered = 0.0
         for size in sizes:
             small = _scaled(grey, FINDER_SIZE / size)
             # The finder needs room around an index, even one that fills the picture.
@@ -68,8 +69,10 @@ class Finder:
             cells = np.asarray(self._finder.forward()[0], np.float32)
             scale_y, scale_x = (grey.shape[axis] / small.shape[axis] for axis in (0, 1))
             found += _peaks(cells, pad, scale_x, scale_y, floor)
-            printed = max(printed, float(cv2.blur(_sigmoid(cells[5]), (3, 3)).max()))
-        return Survey(distinct(found), printed)
+            ink, third = _sigmoid(cells[5]), max(3, min(cells.shape[1:]) // 3)
+            printed = max(printed, float(cv2.blur(ink, (3, 3)).max()))
+            covered = max(covered, float(cv2.blur(ink, (third, third), borderType=cv2.BORDER_CONSTANT).max()))
+        return Survey(distinct(found), printed, covered)
 
 
 class Network(Finder):

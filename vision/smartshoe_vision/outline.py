@@ -1,4 +1,4 @@
-"""Tells a blank card, or a smeared one, from an empty view by its outline alone."""
+"""Tells a blank card, or a smeared one, from an empty view without reading any print."""
 
 import cv2
 import numpy as np
@@ -27,6 +27,14 @@ def shows_outline(image: Image) -> bool:
             if any(len(c) > 4 * SHORTEST_EDGE and _card_like(c, shape) for c in contours):
                 return True
     return False
+
+
+def shows_marks(grey: Image) -> bool:
+    """Whether large dark marks lie within the lightest part of the view, as ink does on a card."""
+    small = cv2.resize(grey, (64, 64), interpolation=cv2.INTER_AREA)
+    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((19, 19), np.uint8), borderValue=(0,))
+    marked = (paper > 0.7 * paper.max()) & (small < 0.87 * paper - 4)
+    return bool(marked.mean() > 0.025)
 
 
 def _card_like(contour: Image, shape: tuple[int, int]) -> bool:

@@ -1,7 +1,7 @@
 """Reads one picture: every index in view must tell of the same single card."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -9,10 +9,11 @@ import numpy as np
 from smartshoe_vision.evidence import Evidence, Judgement, judge, ranks_of
 from smartshoe_vision.index import FINDER_SIZE, Index, to_grey
 from smartshoe_vision.network import SIZE_STEP, VIEWS, Network, distinct
-from smartshoe_vision.outline import shows_outline
+from smartshoe_vision.outline import shows_marks, shows_outline
 from smartshoe_vision.readings import Image, Status, Verdict
 
-SMALLEST_SIZE = 9.0  # pixels from rank to suit; below two thirds of this, print is mush
+# In pixels from rank to suit. Smaller print is mush, however sure the networks feel.
+SMALLEST_RANK, SMALLEST_SUIT = 7.0, 9.0
 MOST_PIXELS = 1_000_000  # that the finder is given at once, which bounds time and memory
 FOUND = 0.1
 RIVAL = 0.5  # an index read this strongly must agree with the verdict
@@ -47,7 +48,7 @@ class Reader:
             channel = _clearer_channel(image, grey)
             if channel is not None:
                 sightings += self._search(channel)[0]
-            if printed < PRINTED and shows_outline(image):
+            if printed < PRINTED and (shows_outline(image) or shows_marks(grey)):
                 printed = 1.0
         kept: list[Sighting] = []
         for one in sorted(sightings, key=lambda one: -one.judgement.strength):
@@ -72,8 +73,8 @@ class Reader:
             if any(one.judgement.card and one.index.size > 2.5 * size for one in sightings):
                 break  # any other card would lie at about the same distance
             survey = self.network.survey(grey, [size], FOUND)
-            if size > max(grey.shape) / 40:  # finer than this, any grime looks like print
-                printed = max(printed, survey.printed)
+            if max(grey.shape) / 40 < size < max(grey.shape) / 3.5:  # any finer, and grime looks like print
+                printed = max(printed, survey.covered)
             sightings += [self._examine(grey, index) for index in survey.indices]
         return sightings, printed
 
@@ -81,12 +82,17 @@ class Reader:
         index, evidence = self.network.examine(grey, index)
         if evidence.rank[-1] < 0.98:
             index, evidence = self.network.examine(grey, index, len(VIEWS))
-        return Sighting(index, evidence, judge(evidence, self.language))
+        judgement = judge(evidence, self.language)
+        if judgement.card and index.size < SMALLEST_RANK:
+            judgement = replace(judgement, card=None, reason="the index is too small to read")
+        elif judgement.card and index.size < SMALLEST_SUIT:
+            judgement = replace(judgement, card=judgement.card[0] + "?")
+        return Sighting(index, evidence, judgement)
 
 
 def _sizes(grey: Image) -> list[float]:
     """From an index that fills the picture down to the smallest worth seeking."""
-    size = max(SMALLEST_SIZE, FINDER_SIZE * math.sqrt(grey.size / MOST_PIXELS))
+    size = max(SMALLEST_SUIT, FINDER_SIZE * math.sqrt(grey.size / MOST_PIXELS))
     sizes = []
     while size < min(max(grey.shape) * 0.65, min(grey.shape) * 1.5):
         sizes.append(size)
@@ -119,9 +125,8 @@ def _repeats(one: Sighting, stronger: Sighting) -> bool:
 def _agreed(best: Sighting, others: list[Sighting]) -> Verdict:
     card = best.judgement.card
     assert card is not None
-    witnesses = [best]
+    witnesses, corners = [best], [best.index]
     for one in others:
-        overlaps = one.index.distance(best.index) < 0.8 * best.index.size
         same_scale = 0.6 < one.index.size / best.index.size < 1.67
         # A card's edge beside a pip can pass for a lone 1.
         plausible = same_scale and one.evidence.rank[-1] < 1 - RIVAL and one.judgement.glyph != "1"
@@ -132,8 +137,10 @@ def _agreed(best: Sighting, others: list[Sighting]) -> Verdict:
                 return Verdict(Status.UNSURE, reason=SEVERAL)
             witnesses.append(one)
         certain = one.judgement.card or (one.index.score > 0.8 and one.evidence.suit_likeness.max() > 0.8)
-        if certain and not overlaps and not _one_card(best.index, one.index):
-            return Verdict(Status.UNSURE, reason=SEVERAL)
+        if certain and all(one.index.distance(corner) > 0.7 * corner.size for corner in corners):
+            if not all(_one_card(corner, one.index) for corner in corners):
+                return Verdict(Status.UNSURE, reason=SEVERAL)
+            corners.append(one.index)
     suits = {one.judgement.suit for one in witnesses if _complete(one.judgement)}
     if len(suits) > 1:
         return Verdict(Status.UNSURE, reason=SEVERAL)

@@ -20,10 +20,12 @@ class Camera:
         self._numbers = np.random.default_rng(rng.getrandbits(64))
         self._grain = self._numbers.standard_normal((1024, 1024), np.float32)
         self._clouds = {scale: self._cloud(scale) for scale in (2, 4, 10, 30, 90)}
-        self._backdrops = [self._backdrop() for _ in range(1500)]
+        self._backdrops = [self._backdrop()]
 
     def backdrop(self, shape: tuple[int, ...]) -> Image:
         """Felt, wood, cloth, or the inside of a machine."""
+        if len(self._backdrops) < 2500 and self.rng.random() < 0.2:
+            self._backdrops.append(self._backdrop())
         return self._piece(self.rng.choice(self._backdrops), shape).copy()
 
     def cloud(self, scale: int, shape: tuple[int, ...]) -> Floats:
@@ -42,7 +44,7 @@ class Camera:
         defocus, motion, coarseness, noise = harm
         light = self._blur(light, defocus * 0.095 * size, smear * size or motion * 0.32 * size)
         if coarseness > 0.15:
-            shrink = 1 - coarseness * (1 - 8.5 / size)
+            shrink = 1 - coarseness * (1 - 7 / size)
             shape = round(width * shrink), round(height * shrink)
             light = cv2.resize(light, shape, interpolation=cv2.INTER_AREA)
         picture = self._develop(light, noise)
@@ -101,6 +103,11 @@ class Camera:
             light += (1.1 - light) * (self.cloud(rng.choice((30, 90)), shape) * 0.25 + u(0, 0.4)).clip(
                 0, 0.75
             )
+        if rng.random() < 0.08:  # the lamp's own reflection, which can wipe out a stroke
+            rows, columns = np.ogrid[: shape[0], : shape[1]]
+            away = (columns - shape[1] * u(0.15, 0.85)) ** 2 + (rows - shape[0] * u(0.1, 0.75)) ** 2
+            spot = (u(0.9, 1.6) * np.exp(-away / (size * u(0.12, 0.32)) ** 2)).clip(0, 1)
+            light += (u(1, 1.35) - light) * spot.astype(np.float32)
         if rng.random() < 0.7:
             light *= np.exp(self.cloud(90, shape) * u(0, 0.35))
         if rng.random() < 0.15:  # a shadow's edge

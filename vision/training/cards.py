@@ -170,12 +170,15 @@ class Press:
         half = max(rank.shape[1], pip.shape[1]) / 2
         x = self.ink.shape[1] - margin - half if right else margin + half
         y = u(6, 28) + height / 2
-        dx, dy = height * rng.gauss(0, 0.035), height / 2 + gap + pip_height / 2
+        dx, dy = (
+            height * rng.gauss(0, 0.03 if rng.random() < 0.85 else 0.11),
+            height / 2 + gap + pip_height / 2,
+        )
         clear = u(1, 6)
         self.ink[
             : round(y + dy + pip_height / 2 + clear + u(0, 8)),
             slice(round(x - half - clear), None) if right else slice(round(x + half + clear)),
-        ] = 0
+        ] //= 255 if rng.random() < 0.95 else 4  # a few decks let the art run on under the index
         tone = u(0.5, 1)
         self._stamp(rank, x, y, tone)
         self._stamp(pip, x + dx, y + dy, min(1, tone * u(0.85, 1.15)))
