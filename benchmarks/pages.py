@@ -4,13 +4,16 @@ python benchmarks/pages.py
 """
 
 import asyncio
+import json
 import multiprocessing
 import random
 import socket
 import statistics
 import tempfile
 import time
+from bisect import bisect_left
 from contextlib import closing
+from functools import lru_cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -28,6 +31,13 @@ CARDS = 400
 GAP = 0.05  # seconds between cards: several times faster than any croupier
 
 
+@lru_cache(maxsize=16)
+def progress(state: str) -> tuple[int, int]:
+    """The coup, and how many of its cards are out."""
+    view = json.loads(state)
+    return view["number"], len(view["player"]["cards"] + view["banker"]["cards"])
+
+
 def browse(address: Address, pages: int, pipe: Connection) -> None:
     """In a process of its own, as browsers are. Sends back when each page received each state."""
     stalled = socket.socket()
@@ -38,8 +48,8 @@ def browse(address: Address, pages: int, pipe: Connection) -> None:
         b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
     )
 
-    async def watch(page: aiohttp.ClientWebSocketResponse) -> list[tuple[int, float]]:
-        return [(hash(m.data), time.monotonic()) async for m in page if m.data != "null"]
+    async def watch(page: aiohttp.ClientWebSocketResponse) -> list[tuple[tuple[int, int], float]]:
+        return [(progress(m.data), time.monotonic()) async for m in page if m.data != "null"]
 
     async def watch_all() -> None:
         async with aiohttp.ClientSession() as client:
@@ -61,7 +71,7 @@ def measure(pages: int, folder: Path) -> None:
     random.Random(1).shuffle(cards)
     spawn = multiprocessing.get_context("spawn")
     ours, theirs = spawn.Pipe()
-    began, took = [], []
+    began, took, dealt = [], [], []
     with closing(open_table(Rules())) as desk:
         site = open_site("0", desk, PageSettings(), Pins(folder / "pins.json"))
         if pages:
@@ -73,19 +83,19 @@ def measure(pages: int, folder: Path) -> None:
             began.append(time.monotonic())
             desk.submit(Drawn(card), Sender("camera"))
             took.append(time.monotonic() - began[-1])
+            dealt.append((desk.view.number, len(desk.view.player.cards + desk.view.banker.cards)))
         time.sleep(1)
         cpu = time.process_time() - cpu
     print(f"{pages} pages: a card is applied in {spread(took)}; {cpu / CARDS * 1000:.1f} ms of CPU a card")
     if pages:
         logs = ours.recv()
-        # A page that falls behind skips to the newest state; only one that skipped none can be timed.
-        whole = [log[1:] for log in logs if len(log) == CARDS + 1]
-        delays = [at - start for log in whole for (_, at), start in zip(log, began, strict=True)]
-        print(
-            f"  {len(whole)} of {len(logs)} live pages got every card"
-            + (f": {spread(delays)}" if whole else "")
-        )
-        print(f"  all ended on the same state: {len({log[-1][0] for log in logs}) == 1}")
+        # A page that falls behind skips to the newest state, which includes the cards before it.
+        delays = [
+            log[bisect_left(log, (card, 0.0))][1] - start
+            for log in logs
+            for card, start in zip(dealt, began, strict=True)
+        ]
+        print(f"  it reaches the {len(logs)} live pages in {spread(delays)}")
 
 
 if __name__ == "__main__":

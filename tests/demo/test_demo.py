@@ -139,10 +139,15 @@ def test_a_presenter_stages_a_smudge_and_steps_through_it(open_page):
 
             page = open_page(link, 1280, 720)
             expect(page.locator("#reading")).to_contain_text("Matches the card dealt")
-            page.get_by_role("button", name="Slow").click()
-            page.get_by_role("button", name="Smudged card").click()
-            expect(page.locator("#display")).to_contain_text("CARD NOT READ")
             page.get_by_role("button", name="Pause").click()
+            expect(page.get_by_role("button", name="Play")).to_be_visible()
+            page.wait_for_timeout(1000)  # a card may have been on its way
+            page.get_by_role("button", name="Smudged card").click()
+            expect(page.locator("#story")).to_contain_text("will be smudged")
+            while "CARD NOT READ" not in (shown := page.locator("#display").text_content()):
+                page.locator("#step").click()
+                expect(page.locator("#display")).not_to_have_text(shown)
+                page.wait_for_timeout(300)  # or the next press would be a double tap
             expect(page.locator(".lamp.lit")).to_have_text(["Error"])
             expect(page.locator("#reading")).to_contain_text("Not sure")
             expect(page.locator("#film")).to_have_js_property("naturalWidth", 320)
