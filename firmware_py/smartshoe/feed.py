@@ -58,7 +58,8 @@ class Encoder:
 
     def encode(self, view: View, events: Sequence[Event]) -> bytes:
         self.advice, data = "", b""
-        for event in events:
+        # An error is cleared first, since a display may heed nothing while it shows one.
+        for event in sorted(events, key=lambda event: event["event"] != "cleared"):
             for kind, payload in self._messages(view, event):
                 self._sequence = 0 if kind == "S" else self._sequence % 9 + 1
                 data += frame(self._sequence, kind, payload) * REPEATS

@@ -40,7 +40,8 @@ def simulated_hall(seed: int) -> Iterator[Broker]:
     """The tables deal until the block ends."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="smartshoe-hall-")))
-        broker = Broker(stack.enter_context(local_broker(folder)), BrokerSettings(), "hall")
+        url, _ = stack.enter_context(local_broker(folder))
+        broker = Broker(url, BrokerSettings(), "hall")
         stop = threading.Event()
         dealing = threading.Thread(target=_deal, args=(broker, seed, stop), name="simulation", daemon=True)
         dealing.start()

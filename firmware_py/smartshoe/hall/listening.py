@@ -83,7 +83,7 @@ class Listener:
         connection.received.clear()
         for received in batch:
             try:
-                message = m.parse(received.topic, received.payload)
+                message = m.parse(received.topic, bytes(received.payload))
                 if self._floor.take(message, time.time()):
                     news.append(message)
             except UnicodeDecodeError:

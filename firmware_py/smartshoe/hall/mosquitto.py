@@ -48,8 +48,8 @@ def start(settings: Path, port: int) -> "subprocess.Popen[bytes]":
 
 
 @contextmanager
-def local_broker(folder: Path) -> Iterator[str]:
-    """Yields its URL. It is open to this computer's users, and keeps nothing."""
+def local_broker(folder: Path) -> Iterator[tuple[str, int]]:
+    """Yields its URL and process id. It is open to this computer's users, and keeps nothing."""
     port, settings = free_port(), folder / "mosquitto.conf"
     lines = (
         f"listener {port} 127.0.0.1",
@@ -60,7 +60,7 @@ def local_broker(folder: Path) -> Iterator[str]:
     settings.write_text("\n".join(lines) + "\n")
     process = start(settings, port)
     try:
-        yield f"mqtt://127.0.0.1:{port}"
+        yield f"mqtt://127.0.0.1:{port}", process.pid
     finally:
         process.kill()
         process.wait()

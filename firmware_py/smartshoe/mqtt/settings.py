@@ -17,15 +17,15 @@ _HOST = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?|[0-9a-f:.]+:[0-9a-f.]*(%\w+)
 class BrokerSettings(Section):
     """Signing in to the MQTT broker, for a table or the hall. TLS is used when its URL begins mqtts://."""
 
-    username: str | None = Field(None, max_length=200, examples=["table-1"])
+    username: str | None = Field(default=None, max_length=200, examples=["table-1"])
     """Left out, it is the table's name, or "hall", whenever there is a password."""
-    password_file: Path | None = Field(None, examples=["broker-password"])
+    password_file: Path | None = Field(default=None, examples=["broker-password"])
     """A file that holds the password and nothing else."""
-    ca_file: Path | None = Field(None, examples=["ca.crt"])
+    ca_file: Path | None = Field(default=None, examples=["ca.crt"])
     """The certificate (PEM) of whoever signed the broker's. Left out, the system's are trusted."""
-    cert_file: Path | None = Field(None, examples=["table-1.crt"])
+    cert_file: Path | None = Field(default=None, examples=["table-1.crt"])
     """This device's own certificate (PEM), for a broker that asks for one."""
-    key_file: Path | None = Field(None, examples=["table-1.key"])
+    key_file: Path | None = Field(default=None, examples=["table-1.key"])
     """Its key, with no passphrase, if that is not in cert_file."""
 
 

@@ -1,0 +1,286 @@
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from smartshoe.errors import InputError
+from smartshoe.hall import floor as floors
+from smartshoe.hall import records as keeping
+from smartshoe.hall.floor import Floor
+from smartshoe.hall.messages import Malformed, parse
+from smartshoe.hall.records import Records
+from smartshoe.hall.speech import Speech
+from smartshoe.mqtt.ledger import KEPT
+
+
+class Hall:
+    def __init__(self, records):
+        self.records, self.floor, self.now = records, Floor(records), 0
+
+    def hear(self, leaf, table="t", stream="a", **fields):
+        body = json.dumps({"version": 1, "table": table, "stream": stream} | fields).encode()
+        return self.floor.take(parse(f"smartshoe/{table}/{leaf}", body), self.now)
+
+    def event(self, seq, event, **fields):
+        return self.hear("events", seq=seq, event=event, **fields)
+
+    def coup(self, seq, number, winner="banker", shoe=1, **fields):
+        return self.event(seq, "coup", shoe=shoe, number=number, winner=winner, **fields)
+
+    def restart(self):
+        self.floor.save()
+        self.floor = Floor(self.records)
+
+    def tiles(self):
+        self.floor.redraw(self.now)
+        return self.floor.tiles()
+
+    def shows(self, *names):
+        return tuple(self.tiles()[0][name] for name in names)
+
+
+@pytest.fixture
+def hall():
+    with Records() as records:
+        yield Hall(records)
+
+
+def test_a_void_withdraws_a_coup_and_a_later_one_replaces_it(hall):
+    hall.coup(1, 1)
+    hall.coup(2, 2, "player", player_pair=True)
+    hall.event(3, "void", shoe=1, number=2)
+    assert hall.shows("results", "coups") == ("B", 1)
+    assert not hall.coup(2, 2, "player")
+    hall.coup(4, 2, "tie")
+    assert not hall.event(3, "void", shoe=1, number=2)
+    assert hall.shows("results", "coups") == ("B T", 2)
+
+
+def test_a_shoe_event_is_no_reset(hall):
+    hall.coup(1, 1)
+    hall.event(2, "shoe", shoe=1)
+    assert hall.shows("results") == ("B",)
+    hall.event(3, "shoe", shoe=2)
+    assert hall.shows("results", "shoe") == ("", 2)
+    hall.event(4, "shoe", shoe=1)
+    assert hall.shows("results", "shoe", "coups") == ("B", 1, 1)
+
+
+def test_numbers_that_restart_in_a_new_stream_are_no_repeats_and_an_old_stream_may_return(hall):
+    hall.coup(1, 1)
+    hall.coup(1, 1, "player", stream="b")
+    assert not hall.coup(1, 1)
+    assert not hall.hear("status", online=False)  # the first run's last will, late
+    assert hall.shows("results", "coups", "state") == ("P", 2, "playing")
+    hall.event(2, "start")
+    hall.coup(3, 2, "tie")
+    assert hall.shows("results", "coups", "state") == ("B T", 3, "playing")
+
+
+def test_forgotten_streams_still_count(hall, monkeypatch):
+    monkeypatch.setattr(keeping, "STREAMS_KEPT", 2)
+    for hall.now in range(7):
+        hall.coup(1, 1, stream=str(hall.now))
+    hall.restart()
+    assert hall.shows("coups") == (7,)
+    assert hall.records.stream("t", "0") is None
+
+
+def test_a_status_makes_good_what_was_lost_but_a_stale_one_changes_nothing(hall):
+    hall.coup(1, 1)
+    hall.coup(2, 2)
+    hall.hear("status", online=True, seq=9, shoe=1, results=[{"shoe": 1, "first": 1, "marks": "B - Pp T"}])
+    hall.hear("status", online=True, seq=2, shoe=1, results=[{"shoe": 1, "first": 1, "marks": "B B"}])
+    assert hall.shows("results", "coups", "missed") == ("B Pp T", 3, 7)
+
+
+def test_a_journal_restored_from_a_backup_is_heard_again(hall):
+    hall.event(1, "start", time=10)
+    hall.coup(50, 1, time=20)
+    assert not hall.event(1, "start", time=10)
+    hall.event(20, "start", time=30)
+    assert hall.coup(21, 1, "tie", time=40)
+
+
+@settings(max_examples=25)
+@given(st.randoms(use_true_random=True), st.booleans())
+def test_every_coup_counts_once_through_repeats_losses_and_restarts(chance, one_endless_shoe):
+    truth, log, shoe, number = {}, [], 1, 0
+    for seq in range(1, 2 * KEPT):
+        if number and chance.random() < 0.1:
+            truth[shoe, number] = "-"
+            log.append({"seq": seq, "event": "void", "shoe": shoe, "number": number})
+        else:
+            if truth.get((shoe, number)) != "-" or chance.random() < 0.5:
+                shoe, number = (shoe + 1, 1) if number == 80 and not one_endless_shoe else (shoe, number + 1)
+            winner = chance.choice(["player", "banker", "tie"])
+            truth[shoe, number] = winner[0].upper()
+            log.append({"seq": seq, "event": "coup", "shoe": shoe, "number": number, "winner": winner})
+        if seq % 50 == 0 or seq == 2 * KEPT - 1:
+            rows = [{"shoe": s, "first": n, "marks": truth[s, n]} for s, n in sorted(truth)[-KEPT:]]
+            log.append({"seq": seq, "online": True, "shoe": shoe, "results": rows})
+    with Records() as records:
+        hall, at = Hall(records), 0
+        while at < len(log):
+            if "online" in log[at]:
+                hall.hear("status", **log[at])
+            elif chance.random() > 0.2:
+                hall.hear("events", **log[at])
+            at += 1
+            if chance.random() < 0.01:
+                hall.restart()
+                at = max(0, at - chance.randrange(60))
+        assert hall.shows("coups") == (sum(mark != "-" for mark in truth.values()),)
+
+
+def test_those_that_need_someone_come_first(hall):
+    for name in ("t-10", "t-2", "closed", "lost", "warned", "waits less", "waits more"):
+        hall.hear("status", name, online=True, seq=0)
+    hall.hear("status", "closed", online=False, closed=True, seq=0)
+    hall.hear("status", "lost", online=False)
+    hall.event(1, "alert", table="warned", kind="display", stops=False)
+    for hall.now, name in enumerate(("waits more", "waits less")):
+        hall.event(1, "alert", table=name, kind="overdraw", stops=True)
+        hall.tiles()
+    order = ["waits more", "waits less", "lost", "warned", "t-2", "t-10", "closed"]
+    assert [tile["table"] for tile in hall.tiles()] == order
+    hall.event(2, "cleared", table="waits more", kind="overdraw")
+    assert hall.shows("table") == ("waits less",)
+
+
+def test_a_silent_table_goes_offline_unless_the_hall_was_deaf(hall):
+    hall.coup(1, 1)
+    hall.floor.excuse_silence(100)
+    hall.floor.notice_silence(140)
+    assert hall.shows("state") == ("playing",)
+    hall.floor.notice_silence(150)
+    assert hall.shows("state") == ("offline",)
+
+
+def test_pace_leaves_breaks_out_and_unsure_cards_raise_a_warning(hall):
+    for number, time in enumerate((1000, 1030, 1060, 5000, 5030), 1):
+        hall.coup(number, number, time=time)
+    for card in range(100):
+        hall.event(10 + 3 * card, "draw")
+        if card % 20 == 0:
+            hall.event(11 + 3 * card, "alert", kind="unreadable")
+            hall.event(12 + 3 * card, "cleared", kind="unreadable")
+    assert hall.shows("pace", "unsure", "cards", "state") == (120, 5, 100, "warning")
+
+
+def test_two_shoes_with_one_name_are_both_counted_and_pointed_out(hall):
+    for number in (1, 2):
+        for stream in "ab":
+            hall.coup(number, number, stream=stream)
+    assert hall.shows("coups") == (4,)
+    assert hall.tiles()[0]["alerts"][0]["kind"] == "same-name"
+
+
+def test_the_hall_has_room_for_only_so_many_tables(hall, monkeypatch):
+    monkeypatch.setattr(floors, "MOST_TABLES", 1)
+    hall.coup(1, 1)
+    with pytest.raises(Malformed, match="tables already"):
+        hall.coup(1, 1, table="u")
+    hall.floor.take(parse("smartshoe/t/status", b""), 0)
+    hall.coup(1, 1, table="u")
+    hall.restart()
+    assert [tile["table"] for tile in hall.tiles()] == ["u"]
+
+
+GOOD = {"version": 1, "table": "t", "seq": 1, "event": "coup", "shoe": 1, "number": 1, "winner": "tie"}
+
+
+@pytest.mark.parametrize(
+    ("payload", "why"),
+    [
+        (b"", "not a JSON object"),
+        (b"\xff\xfe", "not a JSON object"),
+        (b"[1]", "not a JSON object"),
+        (b"[" * 30_000, "not a JSON object"),
+        (GOOD | {"time": float("nan")}, "not a JSON object"),
+        (GOOD | {"x": "\ud800"}, "not a JSON object"),
+        (GOOD | {"x": "x" * 40_000}, "over 32,768 bytes"),
+        (GOOD | {"x": [[[[[[[[1]]]]]]]]}, "nested over 8"),
+        (GOOD | {"version": 2}, "newer"),
+        (GOOD | {"version": True}, "no version"),
+        (GOOD | {"table": "u"}, "another table"),
+        (GOOD | {"seq": 10**30}, "its seq"),
+        (GOOD | {"number": "1"}, "its number"),
+        (GOOD | {"winner": "house"}, "its winner"),
+        (GOOD | {"event": ["coup"]}, "its event"),
+    ],
+    ids=range(15),
+)
+def test_malformed_messages_are_refused(payload, why):
+    with pytest.raises(Malformed, match=why):
+        parse("smartshoe/t/events", payload if isinstance(payload, bytes) else json.dumps(payload).encode())
+
+
+ANYTHING = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4) | st.just("B -"),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["shoe", "kind"]), inner),
+    max_leaves=3,
+)
+FIELDS = "seq time shoe number stream online results alerts training kind trainee name later".split()  # noqa: SIM905
+KINDS = ["coup", "void", "shoe", "start", "alert", "training", "dealer", "a later release's"]
+
+
+@given(st.lists(st.tuples(st.sampled_from(KINDS), st.sampled_from(FIELDS), ANYTHING), max_size=6))
+def test_whatever_is_taken_can_be_shown_saved_and_read_back(changes):
+    with Records() as records:
+        hall = Hall(records)
+        for seq, (kind, field, value) in enumerate(changes, 1):
+            fields = GOOD | {
+                "seq": seq,
+                "event": kind,
+                "online": True,
+                "kind": "k",
+                "trainee": "",
+                field: value,
+            }
+            for leaf in ("events", "status"):
+                try:
+                    hall.hear(leaf, **fields)
+                except Malformed:
+                    continue
+        counts = [tile["coups"] for tile in json.loads(json.dumps(hall.tiles(), allow_nan=False))]
+        hall.restart()
+        assert [tile["coups"] for tile in hall.tiles()] == counts
+
+
+def test_the_terminal_gets_no_control_codes(hall, capsys):
+    hall.event(1, "alert", kind="k", title="\x1b[2Jhello")
+    Speech()({"event": "table", **hall.tiles()[0]})
+    assert capsys.readouterr().out.endswith(" t: stopped, ?[2Jhello\n")
+
+
+def test_version_1_records_open(tmp_path):
+    with Records(Path(shutil.copy(Path(__file__).with_name("hall-version-1.sqlite"), tmp_path))) as records:
+        hall = Hall(records)
+        assert hall.shows("table", "results", "coups") == ("table-1", "Bp T", 3)
+        assert not hall.coup(4, 3, table="table-1", stream="b")
+
+
+def test_records_that_are_in_use_newer_or_foreign_are_refused_and_left_alone(tmp_path):
+    path = tmp_path / "hall.sqlite"
+    with Records(path), pytest.raises(InputError, match="another hall"):
+        Records(path)
+    for change, why in (
+        ("user_version = 2", "newer"),
+        ("application_id = 1", "not a hall's"),
+        ("", "damaged"),
+    ):
+        if change:
+            with closing(sqlite3.connect(path)) as db:
+                db.execute(f"PRAGMA {change}")
+        else:
+            path.write_text("some notes\n" * 100)
+        before = path.read_bytes()
+        with pytest.raises(InputError, match=why):
+            Records(path)
+        assert path.read_bytes() == before
