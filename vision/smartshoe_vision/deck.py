@@ -26,6 +26,7 @@ Level = Annotated[float, Field(ge=0, le=255)]
 _RANK_PART, _SUIT_PART = (slice(4, 32), slice(5, 27)), (slice(30, 51), slice(6, 26))
 _SHIFTS = (-2, -1, 0, 1, 2)
 SAME_PRINT = 0.86  # correlation of an index with its own learned picture, at the least
+_CLOSE_PRINT = 0.94  # below this, shear and scale are worth undoing
 SURE_PRINT, SURE_MARGIN = 0.92, 0.04  # for the print to settle what the networks doubt
 
 
@@ -126,9 +127,12 @@ class Deck(Stored):
     def review(self, crop: Image, judgement: Judgement, language: str | None) -> Opinion:
         """Confirm, settle or dispute what the networks made of an index."""
         rank_scores, suit_scores = self._pictures.scores(crop)
-        if 0.5 < min(rank_scores.max(), suit_scores.max()) < SURE_PRINT:
-            place = int((rank_scores + suit_scores).argmax())
-            rank_scores, suit_scores = self._pictures.fitted_scores(crop, place)
+        if 0.4 < min(rank_scores.max(), suit_scores.max()) < _CLOSE_PRINT:
+            names = list(self.prints)
+            named = judgement.card in names
+            place = names.index(judgement.card or "") if named else int((rank_scores + suit_scores).argmax())
+            fitted = self._pictures.fitted_scores(crop, place)
+            rank_scores, suit_scores = np.maximum(rank_scores, fitted[0]), np.maximum(suit_scores, fitted[1])
         ranks, suits = self._best(rank_scores, 0), self._best(suit_scores, 1)
         rank, suit = max(ranks, key=ranks.__getitem__), max(suits, key=suits.__getitem__)
         card = judgement.card
@@ -138,11 +142,11 @@ class Deck(Stored):
             if guess != rank or not _stands_out(ranks, rank) or suits[suit] < SAME_PRINT:
                 return Opinion(judgement)
             card, judgement = rank + "?", replace(judgement, strength=ranks[rank])
-        elif ranks[rank] >= SAME_PRINT and ranks[rank] - ranks[card[0]] > SURE_MARGIN:
+        elif ranks[rank] >= SURE_PRINT and ranks[rank] - ranks[card[0]] > SURE_MARGIN:
             return Opinion(replace(judgement, card=None, reason="the index does not match the learned deck"))
         if card[1] == "?" and suit == judgement.suit and _stands_out(suits, suit, SURE_MARGIN / 2):
             card = card[0] + suit
-        elif card[1] != "?" and suits[suit] >= SAME_PRINT and suits[suit] - suits[card[1]] > SURE_MARGIN:
+        elif card[1] != "?" and suits[suit] >= _CLOSE_PRINT and suits[suit] - suits[card[1]] > SURE_MARGIN:
             card = card[0] + "?"
         return Opinion(replace(judgement, card=card, reason=""), foreign=ranks[card[0]] < SAME_PRINT)
 

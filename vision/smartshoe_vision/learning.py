@@ -143,7 +143,7 @@ def learn(specimens: Sequence[Specimen], language: str | None = None, ask: Ask |
     lacking += [suit for suit in SUITS if not any(card[1] == suit for card in named)]
     if lacking:
         raise VisionError(
-            f"Only {len(named)} of the 52 cards were learned, with no {', '.join(lacking)}. Pull a whole deck."
+            f"Only {len(named)} of the 52 cards were learned: no {', '.join(lacking)}. Pull a whole deck."
         )
     cut_card = _cut_card(specimens, list(named.values()))
     prints = dict(zip(named, map(encode, _crops(named)), strict=True))
