@@ -31,7 +31,7 @@ from smartshoe.mqtt.publisher import Publisher
 from smartshoe.mqtt.settings import BrokerSettings
 from smartshoe.table.events import Event
 
-HISTORY_COUPS = 40  # half a shoe, so that the roads and statuses are of a usual size
+HISTORY_COUPS = 1  # dealt before the timing begins, so that every table is connected
 SETTLE_SECONDS = 5
 
 Times = dict[tuple[str, int], float]  # by table and count of coups

@@ -110,7 +110,7 @@ def test_the_demo_shows_a_dozen_simulated_tables_and_cleans_up(program, launch, 
     demo = launch("hall", "--demo", "--seed", 1, "--web", "0")
     url = demo.wait_for("hall", simulated=True)["url"]
     host, port = demo.wait_for("broker", connected=True)["address"].split(":")
-    until(lambda: sum(t["simulated"] and t["coups"] > 0 for t in get(f"{url}/api/hall")["tables"]) == 12)
+    until(lambda: sum(t["simulated"] and t["cards"] > 0 for t in get(f"{url}/api/hall")["tables"]) == 12)
     demo.process.terminate()
     assert demo.process.wait(PATIENCE) == 0
     assert (host, list(tmp_path.iterdir())) == ("127.0.0.1", [])

@@ -22,7 +22,7 @@ _TABLES = (
     ("Table 2", Habits(pace=150, slips=0.03), 16),
     ("Table 3", Habits(pace=200, unsure=0.004), 21),
     ("Table 4", Habits(pace=170, unsure=0.05), 18),
-    ("Table 5", Habits(pace=190, slips=0.4, fixing=90), 48),
+    ("Table 5", Habits(pace=190, slips=0.8, fixing=90), 55),
     ("Table 6", Habits(pace=160), 8),
     ("Table 7", Habits(pace=140, unsure=0.002), 26),
     ("Table 8", Habits(pace=200, slips=0.02), 12),

@@ -162,7 +162,7 @@ def _own_alerts(table: Table, now: float) -> list[m.Alert]:
     found = []
     unsure, cards = table.stream.unsure
     if unsure >= max(UNSURE_CARDS, UNSURE_SHARE * cards):
-        detail = f"{unsure} of the last {cards:,} cards were not read. Clean the window and check the light."
+        detail = f"{unsure} in {cards:,} cards. Clean the window and check the light."
         found.append(m.Alert(kind="often-unsure", title="OFTEN UNSURE", detail=detail, stops=False))
     if len(table.switches) == 2 and now - table.switches[0] < BREAK_SECONDS:
         detail = "Two shoes publish under this name. Give each its own, with --table."

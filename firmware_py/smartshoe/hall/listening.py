@@ -51,10 +51,15 @@ class Listener:
                     self._listen(connection, stop)
                     connection.leave()
             except Away as why:
+                if stop.is_set():
+                    break
                 pause = FIRST_RETRY if self._trouble == "" else min(2 * pause, LONGEST_RETRY)
                 self._note_broker(str(why))
                 self._show()
-                stop.wait(pause)
+                # Not stop.wait: a signal handler that sets it could find this thread holding its lock.
+                until = time.monotonic() + pause
+                while not stop.is_set() and time.monotonic() < until:
+                    time.sleep(FIRST_RETRY)
         self._show()
 
     def _listen(self, connection: "Connection", stop: threading.Event) -> None:

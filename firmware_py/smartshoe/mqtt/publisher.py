@@ -24,8 +24,8 @@ from smartshoe.table.view import View
 if TYPE_CHECKING:
     from smartshoe.mqtt.connection import Connection
 
-STALL_SECONDS = 2.0  # nobody waits longer than this for a broker that confirms nothing
-LIVE_FLUSH_SECONDS, FILES_FLUSH_SECONDS = 3.0, 30.0
+STALL_SECONDS = 4.0  # nobody waits longer than this for a broker that confirms nothing
+LIVE_FLUSH_SECONDS, FILES_FLUSH_SECONDS = 2.0, 30.0
 RELEASE_SECONDS = 1.0
 LOOK_BACK = 6_000  # events: more than a ledger's worth of coups
 _BATCH = 200

@@ -46,6 +46,12 @@ function tileOf(name) {
   return tiles.get(name);
 }
 
+function move(element, next) {
+  const scrolled = [...element.querySelectorAll(".road")].map((road) => [road, road.scrollLeft]);
+  floor.insertBefore(element, next);
+  for (const [road, left] of scrolled) if (left) road.scrollLeft = left;
+}
+
 function drawSummary({ tables, broker, refused }) {
   const sum = (value) => tables.reduce((total, table) => total + value(table), 0);
   const [waiting, online, pace, coups] = [needy, (t) => t.online, (t) => t.pace, (t) => t.coups].map(sum);
@@ -75,12 +81,12 @@ function draw() {
     tile.element.remove();
     tiles.delete(name);
   }
-  // Only a tile that is out of place is moved, since moving one loses its focus and its roads' scroll.
+  // Only a tile that is out of place is moved, since moving one loses its focus.
   const order = found.map((table) => tileOf(table.table).element);
   let next = floor.firstElementChild;
   for (const element of order) {
     if (element === next) next = next.nextElementSibling;
-    else floor.insertBefore(element, next);
+    else move(element, next);
   }
   for (const table of found) tiles.get(table.table).show(table);
   const watched = dialog.open && hall.tables.find((table) => table.table === closeUp.table.table);

@@ -36,6 +36,7 @@ function lesson({ trainee, style, coups, right, planned, finished, passed }) {
       h("strong", {}, silent ? `${coups} of ${planned ?? "?"}` : `${right} / ${coups}`),
       silent ? "dealt" : coups ? `${Math.floor((100 * right) / coups)}% faultless` : "faultless",
     ),
+    planned !== null && h("progress", { max: planned, value: coups, "aria-label": "Coups dealt" }),
   ];
 }
 
@@ -95,6 +96,7 @@ export class Tile {
     this.element.dataset.state = table.state;
     this.element.dataset.table = table.table;
     this.element.classList.toggle("needy", needy(table));
+    this.element.classList.toggle("exam", table.training?.style === "exam");
     redraw(name, table.table, () => h("bdi", {}, table.table));
     redraw(where, whereabouts(table), () => whereabouts(table));
     redraw(state, table.state, () => STATES[table.state]);
@@ -122,7 +124,7 @@ export class Tile {
       const { results, roads } = await request(`/api/roads?table=${encodeURIComponent(this.table.table)}`);
       for (const [kind, box] of this.#roads) drawRoad(box, kind, roads, this.table.language);
       this.#drawn = results;
-      wait = results === wanted ? 0 : RETRY_MS / 4;
+      wait = results === wanted ? 0 : 150;
     } catch {
       wait = RETRY_MS;
     }
