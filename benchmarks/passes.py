@@ -8,6 +8,8 @@ import secrets
 import sys
 from bisect import bisect_right
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -18,7 +20,7 @@ from smartshoe_vision.deck import CARDS
 from smartshoe_vision.network import Network
 from smartshoe_vision.readings import Image, Reading, Travel
 from smartshoe_vision.scoring import Outcome, score, upper_bound
-from smartshoe_vision.sheet import MOST_TILES, contact_sheet
+from smartshoe_vision.sheet import contact_sheet
 from smartshoe_vision.stream import Stream
 from smartshoe_vision.virtual import Optics, VirtualShoe
 
@@ -67,6 +69,26 @@ def outcome(card: str, readings: list[Reading]) -> str:
     return "stopped" if result is Outcome.RIGHT and readings[0].travel is not Travel.THROUGH else result
 
 
+def try_deck(options: argparse.Namespace, name: str) -> tuple[Counter[str], list[Tile]]:
+    """One deck's share of the passes: the count of each outcome, and pictures of the failures."""
+    cv2.setNumThreads(1)
+    faces, network = unseen_decks.load(options.cache, name), Network()
+    random = np.random.default_rng([options.seed, unseen_decks.NAMES.index(name)])
+    share = len(range(options.decks.index(name), options.passes, len(options.decks)))
+    tally, tiles = Counter[str](), list[Tile]()
+    for done in range(0, share, options.shoe):
+        for card, readings in deal(faces, min(options.shoe, share - done), random, network):
+            tally[result := outcome(card, readings)] += 1
+            if result != Outcome.RIGHT:
+                said = " ".join(one.verdict.card or one.verdict.reason for one in readings)
+                print(f"  {name} {card}: {result}, {said}", file=sys.stderr)
+                if len(tiles) < 10:
+                    tiles.append(
+                        (readings[0].picture if readings else None, f"{card} {result} {said}"[:30], name)
+                    )
+    return tally, tiles
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--passes", type=int, default=3000)
@@ -77,27 +99,21 @@ def main() -> None:
     )
     parser.add_argument("--cache", type=Path, default=Path.home() / ".cache/smartshoe/unseen-decks")
     parser.add_argument("--sheet", type=Path, help="where to save a contact sheet of the failures")
+    parser.add_argument("--jobs", type=int, default=1, help="processes; the result does not depend on it")
     options = parser.parse_args()
-    cv2.setNumThreads(1)
     unseen_decks.fetch(options.cache)
-    network, counts, tiles = Network(), Counter[str](), list[Tile]()
+    counts, tiles = Counter[str](), list[Tile]()
     print(f"seed {options.seed}", flush=True)
-    for place, name in enumerate(options.decks):
-        faces, tally = unseen_decks.load(options.cache, name), Counter[str]()
-        random = np.random.default_rng([options.seed, unseen_decks.NAMES.index(name)])
-        share = len(range(place, options.passes, len(options.decks)))
-        for done in range(0, share, options.shoe):
-            for card, readings in deal(faces, min(options.shoe, share - done), random, network):
-                tally[result := outcome(card, readings)] += 1
-                if result != Outcome.RIGHT:
-                    said = " ".join(one.verdict.card or one.verdict.reason for one in readings)
-                    print(f"  {name} {card}: {result}, {said}", file=sys.stderr)
-                    if len(tiles) < MOST_TILES:
-                        tiles.append(
-                            (readings[0].picture if readings else None, f"{card} {result} {said}"[:30], name)
-                        )
-        print(f"{name:<26}" + ", ".join(f"{count} {kind}" for kind, count in tally.most_common()), flush=True)
-        counts += tally
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for name, (tally, failures) in zip(
+            options.decks, pool.map(partial(try_deck, options), options.decks), strict=True
+        ):
+            print(
+                f"{name:<26}" + ", ".join(f"{count} {kind}" for kind, count in tally.most_common()),
+                flush=True,
+            )
+            counts += tally
+            tiles += failures
     faults = sum(counts[kind] for kind in ("wrong", "phantom", "lost", "doubled"))
     print(f"{counts.total()} passes: " + ", ".join(f"{count} {kind}" for kind, count in counts.most_common()))
     print(f"read with its suit: {counts['right'] / counts.total():.3%}")

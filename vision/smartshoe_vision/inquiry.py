@@ -8,9 +8,10 @@ import cv2
 
 from smartshoe_vision.backdrop import CELLS, GRID
 from smartshoe_vision.deck import Colour
+from smartshoe_vision.evidence import GLYPHS
 from smartshoe_vision.passes import Pass, Shot
 from smartshoe_vision.readings import Reading, Status, Verdict
-from smartshoe_vision.shapes import blank_colour, paper_cells, paper_colour, seams
+from smartshoe_vision.shapes import blank_colour, fine_print, paper_cells, paper_colour, seams
 from smartshoe_vision.sight import HINT, Eye, Look, Reach, Rectangle, Sighting
 from smartshoe_vision.tally import TWO_CARDS, Tally, unsure
 from smartshoe_vision.travel import WINDOW_ACROSS, Course
@@ -18,6 +19,9 @@ from smartshoe_vision.travel import WINDOW_ACROSS, Course
 MOST_LOOKS = 12  # further frames tried for a card that does not read at once
 WIDE_LOOKS = 3  # frames searched at every size
 _ALL_VIEWS = 5
+_COURTS = "JQK"
+_COURT_GLYPHS = [GLYPHS.index(letter) for letter in _COURTS]
+_LEAST_DOUBT, _COURT_ART = 0.0005, 0.7
 
 
 class Inquiry:
@@ -153,9 +157,21 @@ class Inquiry:
 
     def _verdict(self, course: Course) -> Verdict:
         verdict, best = self.tally.verdict(), self.tally.best
-        if course.parted or (verdict.status is Status.READ and course.slid and best and self._seamed(best)):
+        if course.parted:
             return unsure(TWO_CARDS)
+        if verdict.card and course.slid and best:
+            if self._seamed(best):
+                return unsure(TWO_CARDS)
+            if verdict.card[0] not in _COURTS and self._may_be_court(best):
+                return unsure("the index does not fit the rest of the card")
         return verdict
+
+    def _may_be_court(self, best: Sighting) -> bool:
+        """Some Qs are very like a 9. Where the reader has the least doubt, the card's art has a say."""
+        beliefs = [one.evidence.rank[_COURT_GLYPHS].sum() for one in self.tally.read]
+        return sum(beliefs) / len(beliefs) > _LEAST_DOUBT and any(
+            fine_print(self._eye.upright(shot.image), best.index) > _COURT_ART for shot in self.card.spread()
+        )
 
     def _seamed(self, best: Sighting) -> bool:
         """Whether a second card's edge moves along with this one. A scratch on the window stays put."""

@@ -10,6 +10,7 @@ from smartshoe_vision.deck import Colour
 from smartshoe_vision.index import Index
 from smartshoe_vision.passes import Shot
 from smartshoe_vision.readings import Image
+from smartshoe_vision.sizing import halved
 
 _SQUARE = 0.88  # how much of its bounding rectangle a card fills; an oval fills 0.79
 _SEAM_SIZE = 30.0  # pixels from rank to suit, at which edges are sought
@@ -115,9 +116,7 @@ def seams(grey: Image, index: Index, backdrop: Image | None = None) -> list[floa
     of the pass: only its size, its direction and its distance from the card's top edge matter.
     `backdrop` is the empty view, in grey and at any size.
     """
-    while index.size >= 2 * _SEAM_SIZE:
-        grey = cv2.resize(grey, (grey.shape[1] // 2, grey.shape[0] // 2))
-        index = Index(index.x / 2, index.y / 2, index.dx / 2, index.dy / 2)
+    grey, index = _coarse(grey, index)
     if backdrop is not None and cv2.mean(backdrop)[0] > 0.25 * cv2.minMaxLoc(grey)[1]:
         # A light backdrop would pass for more paper.
         apart = cv2.absdiff(grey, cv2.resize(backdrop, grey.shape[::-1]))
@@ -150,6 +149,21 @@ def seams(grey: Image, index: Index, backdrop: Image | None = None) -> list[floa
             ):
                 found.append(column)
     return [column / _SEAM_SIZE for column in found]
+
+
+def fine_print(grey: Image, index: Index) -> float:
+    """The area of thin lines in view, in index sizes squared. Pips are solid; a court card is all lines."""
+    view = _upright(*_coarse(grey, index))[0]
+    closed = cv2.morphologyEx(view, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    opened = cv2.morphologyEx(view, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    return cv2.countNonZero(above(cv2.subtract(closed, opened), 0.1 * cv2.minMaxLoc(view)[1])) / _SEAM_SIZE**2
+
+
+def _coarse(grey: Image, index: Index) -> tuple[Image, Index]:
+    while index.size >= 2 * _SEAM_SIZE:
+        grey = halved(grey, 1)
+        index = Index(index.x / 2, index.y / 2, index.dx / 2, index.dy / 2)
+    return grey, index
 
 
 def _edges(view: Image, level: float) -> tuple[Image, Image]:
