@@ -37,8 +37,9 @@ def command(
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     config = with_options(Config(), display=display or None, language=language)
     controls = Controls(no_pauses=fast)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: controls.end())
+    for number in signal.Signals:
+        if number.name in ("SIGINT", "SIGTERM", "SIGHUP"):  # Windows lacks the last
+            signal.signal(number, lambda *_: controls.end())
     with ExitStack() as stack:
         devices = stack.enter_context(Devices(config))
         demo = stack.enter_context(open_demo(seed, controls, web, config.language))
