@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from smartshoe.game.cards import DECK, RANKS, Card
 from smartshoe.game.coup import Coup
+from smartshoe.table.alerts import ENDS_SHOE
 from smartshoe.table.protection import Finding, ProtectionSettings, check, remember
 from smartshoe.table.repeats import RANK_WEIGHTS, SHORTEST, index
 
@@ -143,7 +144,11 @@ def report_cheats(trials: int, suits: bool, seed: int) -> None:
             if found := first_finding(as_read(cards, suits), past, range(start, end)):
                 delays.append(found[0] - start + 1)
                 ranks = np.array([[RANKS.index(card.rank) for card in cards]])
-                if len(delays) <= 20 and found[1].ends_shoe and not suspects(ranks, past)[0, found[0]]:
+                if (
+                    len(delays) <= 20
+                    and found[1].kind in ENDS_SHOE
+                    and not suspects(ranks, past)[0, found[0]]
+                ):
                     raise SystemExit("the screen hid an alarm, so the false alarms cannot be trusted")
         when = f"median card {statistics.median(delays):g}, latest {max(delays)}" if delays else ""
         print(f"  {name:<34} caught {len(delays) / trials:>6.1%}  {when}", flush=True)

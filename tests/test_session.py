@@ -66,6 +66,7 @@ def test_nothing_is_shown_unsaved_and_nothing_is_lost_while_the_disk_is_full(tmp
             patch.setattr(journal, "append", full)
             give(session, "9S 5H")
             assert (session.view.headline(), session.view.player.cards) == ("CANNOT SAVE", ("7H",))
+            give(session, "undo void")  # pressed blind, so refused
             assert not session.saved
         give(session, "KS")
     told = [(e["event"], e.get("kind")) for e in screen.events if e["event"] in ("alert", "cleared", "coup")]

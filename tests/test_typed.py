@@ -45,6 +45,8 @@ def test_a_bad_word_is_refused_with_its_line(word):
 
 def test_a_decimal_comma_is_never_a_bet_and_a_card():
     assert [word for _, word in typed.words(["bet:1:banco:1,", "5\n"])] == ["bet:1:banco:1,5"]
+    with pytest.raises(InputError, match="an amount and a card"):
+        parse("bet:3:banco:100,7 4D")
 
 
 def test_a_word_is_acted_on_as_soon_as_it_is_whole():

@@ -16,9 +16,9 @@ from smartshoe.outputs import Courier
 from smartshoe.ports import Output
 from smartshoe.table import checkpoint, procedure
 from smartshoe.table.alerts import Alert
-from smartshoe.table.events import Event, Moment, State
+from smartshoe.table.events import Event, Moment, State, refused
 from smartshoe.table.house import Rules
-from smartshoe.table.inputs import Fault, Input, Report, Sender, Start
+from smartshoe.table.inputs import Cut, Drawn, Fault, Input, Report, Sender, Start
 from smartshoe.table.secrecy import view_of
 from smartshoe.table.state import Table
 from smartshoe.table.view import View
@@ -79,11 +79,18 @@ class Session(Generic[State]):
     def submit(self, happened: Input, sender: Sender, picture: bytes | None = None) -> list[Event]:
         with self._lock:
             if self._closed:
-                return [{"event": "refused", "text": "The table has shut down"}]
+                return [refused("The table has shut down")]
+            # The displays are frozen, so a press would answer something that nobody has seen.
+            if self._unsaved and not isinstance(happened, Drawn | Cut | Fault | Report):
+                self._work()
+                if self._unsaved:
+                    events = [refused("Nothing can be pressed until the journal can be written")]
+                    self._publish(self._view, events)
+                    return events
             if len(self._unsaved) >= MOST_UNSAVED:
                 # Something is being lost, so the croupier must look before any result.
                 self._unsaved[-1] = _Arrival(Report("check-hands"), _SELF, None, self._clock())
-                return [{"event": "refused", "text": "Too many inputs are waiting for the journal"}]
+                return [refused("Too many inputs are waiting for the journal")]
             self._unsaved.append(_Arrival(happened, sender, picture, self._clock()))
             events = self._work()
             if isinstance(happened, Start):
@@ -125,11 +132,12 @@ class Session(Generic[State]):
         """Apply the waiting inputs, and return the last one's events."""
         events: list[Event] = []
         while self._unsaved:
+            arrival = self._unsaved.popleft()  # first, so that no failure can apply it twice
             try:
-                events = self._apply(self._unsaved[0])
+                events = self._apply(arrival)
             except JournalError as error:
+                self._unsaved.appendleft(arrival)
                 return self._stall(error)
-            self._unsaved.popleft()
         return events
 
     def _apply(self, arrival: _Arrival) -> list[Event]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
 from typing import Literal
 
 from smartshoe.errors import InputError
@@ -27,8 +28,8 @@ bet:3:banco:175  a bet; also settle:3 leave:3 pass nobet dealer:NAME"""
 # Besides spaces, commas and semicolons: a spreadsheet's quotes, stray byte-order marks, DOS's end of file.
 _GAPS = r"\s,;\"“”、\ufeff\u200b\x1a"
 # A comma between a bet's digits is the amount's, or "1,5" would be a bet of 1 and then a five.
-_WORD = re.compile(rf"bet:[^{_GAPS}]*(?:(?<=\d),[\d.]+(?![^{_GAPS}]))*|[^{_GAPS}]+", re.IGNORECASE)
-_UNFINISHED = re.compile(rf"(?:bet:\S*|(?<![^{_GAPS}])[^{_GAPS}]*)\Z", re.IGNORECASE)
+_WORD = re.compile(rf"(?:bet|settle):[^{_GAPS}]*(?:(?<=\d),[\d.]+(?![^{_GAPS}]))*|[^{_GAPS}]+", re.IGNORECASE)
+_UNFINISHED = re.compile(rf"(?:(?:bet|settle):\S*|(?<![^{_GAPS}])[^{_GAPS}]*)\Z", re.IGNORECASE)
 
 _ACTIONS: dict[str, i.Input] = {
     "?": i.Drawn(None),
@@ -68,15 +69,27 @@ def _mend(verb: str, place: str, card: str | None, last: str | None) -> i.Input:
     return i.Mend(_MENDS[verb.lower()], place.upper(), Card.parse(card) if card else None, bool(last))
 
 
+def _amount(text: str) -> Decimal:
+    if re.search(r",\d{1,2}$", text):
+        raise InputError(
+            f"{text!r} may be an amount and a card: use a decimal point, or a space after the comma"
+        )
+    return parse_amount(text)
+
+
+def _settle(seat: str, amount: str | None) -> i.Input:
+    return i.SettleCommission(int(seat), _amount(amount) if amount else None)
+
+
 def _bet(seat: str, bet: str | None, amount: str) -> i.Input:
-    return i.PlaceBet(int(seat), bet, ZERO if amount == "0" else parse_amount(amount))
+    return i.PlaceBet(int(seat), bet, ZERO if amount == "0" else _amount(amount))
 
 
 _FORMS: dict[str, Callable[..., i.Input]] = {
     r"key:([^+]+(?:\+[^+]+)?)": lambda cards: i.Key(tuple(map(Card.parse, cards.split("+")))),
     r"(fix|insert|remove):([pb][1-3]|[1-9][0-9]?)(?::(?!last)([^:]+))?(:last)?": _mend,
     r"bet:([0-9]{1,2})(?::([^:]+))?:([^:]+)": _bet,
-    r"settle:([0-9]{1,2})": lambda seat: i.SettleCommission(int(seat)),
+    r"settle:([0-9]{1,2})(?::([^:]+))?": _settle,
     r"leave:([0-9]{1,2})": lambda seat: i.LeaveSeat(int(seat)),
     r"pass:([0-9]{1,2})": lambda seat: i.PassShoe(int(seat)),
     r"dealer:(.+)": lambda name: i.ChangeDealer(name.replace("_", " ")),

@@ -5,6 +5,7 @@ import pytest
 
 from smartshoe.game.cards import DECK, Card
 from smartshoe.game.coup import Coup
+from smartshoe.table.alerts import ENDS_SHOE
 from smartshoe.table.protection import ProtectionSettings, check, remember
 from tests.game.dealing import cards, hands
 
@@ -128,7 +129,7 @@ def test_findings_say_the_same_whatever_the_cards_and_only_order_ends_the_shoe()
         (cards("7D " * 9), cards("K " * 33), False),
     ):
         assert check(one, PAST, 8, SETTINGS) == check(other, PAST, 8, SETTINGS)
-        assert check(one, PAST, 8, SETTINGS).ends_shoe is ends
+        assert (check(one, PAST, 8, SETTINGS).kind in ENDS_SHOE) is ends
 
 
 def test_stored_shoes_keep_their_spelling():

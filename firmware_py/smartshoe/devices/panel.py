@@ -13,6 +13,7 @@ from smartshoe.table.view import View
 from smartshoe.table.words import Step
 
 HOLD = 2.0
+DOUBLE_PRESS = 0.5
 FLASH = 0.25
 REMINDER = 15.0  # between alarms, while play stays stopped
 
@@ -42,6 +43,7 @@ class Buttons:
     def __init__(self, header: Header, desk: Desk) -> None:
         self._switches, self._desk = header.switches, desk
         self._held_since: float | None = None
+        self._shown_at = -math.inf
 
     @property
     def key_is_on(self) -> bool:
@@ -60,13 +62,24 @@ class Buttons:
                 self._check_hold(at)
                 self._held_since = at if pressed else None
             elif pressed and (at, name, False) not in edges:  # one with no length is noise
-                self._send(self._show() if name == "show" else _PRESSES[name])
+                if name == "show":
+                    self._press_show(at)
+                else:
+                    self._send(_PRESSES[name])
         self._check_hold(now)
 
     def _check_hold(self, now: float) -> None:
         if self._held_since is not None and now - self._held_since >= HOLD:
             self._held_since = None
             self._send(NewShoe())
+
+    def _press_show(self, at: float) -> None:
+        # The second of a doubled press must not answer an alert that the first one raised.
+        if not self._desk.view.stopped:
+            self._shown_at = at
+        elif at - self._shown_at < DOUBLE_PRESS:
+            return
+        self._send(self._show())
 
     def _show(self) -> Input:
         """There is no clear button: show answers the alert that stops play, if whoever presses may."""

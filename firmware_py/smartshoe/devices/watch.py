@@ -11,6 +11,7 @@ Two witnesses see each card, and either is enough for the table to hear of it:
 
 import math
 from collections.abc import Callable
+from itertools import pairwise
 
 from smartshoe.devices.beam import Beam, Pulse
 from smartshoe.devices.light import Light
@@ -139,6 +140,10 @@ class Watch:
             drawn = Drawn(None)
         self._last_rank, self._last_ended = rank, reading.ended
         fresh = [pulse for pulse in pulses if not pulse.counted]
+        # A longer gap that the camera did not see is a flicker; one this short may have parted two cards.
+        gaps = [second.start - first.end for first, second in pairwise(fresh)]
+        if drawn.card is not None and self._trusted and any(gap < self._interval for gap in gaps):
+            self._submit(Report("check-hands"), None)
         self._count(fresh, drawn, picture)
         if drawn.card is not None:
             self.read_at = reading.ended

@@ -193,7 +193,7 @@ class Records:
             kind, own = event["event"], event.get("number") == number
             if kind == "coup" and event["number"] > number + 1:
                 break
-            # A correction or an override bears the open coup's number even when it is about the one before.
+            # An undo, and an override for it, may bear the open coup's number and be about the one before.
             if own and kind not in ("correction", "override"):
                 following = True
             elif kind == "draw":

@@ -73,7 +73,7 @@ CATALOGUE: dict[str, Entry] = {
     ),
     "overdraw": Entry(
         "OVERDRAW", "EXTRA CARD DRAWN", "EXTRA", "多抽牌",
-        "A card came after the coup was complete. Clearing applies the house rule; undo if none was drawn.",
+        "A card came after the coup was complete. Clear to apply the house rule, or undo the extra draws.",
     ),
     "unclear": Entry(
         "WAS A CARD DEALT?", "CLEAR=YES UNDO=NO", "DEAL?", "是否已发牌？",
@@ -82,7 +82,7 @@ CATALOGUE: dict[str, Entry] = {
     ),
     "burn-count": Entry(
         "BURN MISCOUNTED", "ONE CARD TOO MANY", "BURN?", "销牌数量有误",
-        "A card came before show ended the burn. Clearing burns it too; undo if none was drawn.",
+        "A card came before show ended the burn. Clear to burn it too, or undo the extra draws.",
     ),
     "out-of-cards": Entry(
         "OUT OF CARDS", "CALL SUPERVISOR", "EMPTY", "牌已用完",
@@ -133,6 +133,10 @@ class Alert:
     kind: str
     subject: str = ""  # a device's name, or a card's place: "P2", "B3", "5" (in drawn order) or "burn"
     detail: str = ""
+
+    def __post_init__(self) -> None:
+        if self.kind not in CATALOGUE:
+            raise ValueError(f"{self.kind!r} is not an alert")
 
     @property
     def entry(self) -> Entry:

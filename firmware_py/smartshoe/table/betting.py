@@ -35,8 +35,8 @@ def attend_seat(turn: Turn, asked: SeatInput) -> None:
             raise InputError("The shoe has ended" if turn.play.ended else "This is a no-bet coup")
         case PlaceBet(seat, bet, amount):
             now = seats.place(now, seat, bet, amount, money)
-        case SettleCommission(seat):
-            now = seats.settle_commission(now, seat)
+        case SettleCommission(seat, paid):
+            now = seats.settle_commission(now, seat, paid)
         case LeaveSeat(seat):
             now = seats.leave(now, seat, money)
         case PassShoe() if not before_first_card(turn.play):

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
 from smartshoe.errors import InputError
 from smartshoe.table.house import Rules
 from smartshoe.table.state import Table
 
 
+@with_config(ConfigDict(extra="forbid"))  # what a later release added must not be dropped
 @dataclass(frozen=True)
 class _Checkpoint:
     version: Literal[1]
@@ -30,7 +31,9 @@ def restore(data: bytes, rules: Rules) -> Table:
     try:
         table = _adapter().validate_json(data).table
     except ValidationError as error:
-        raise InputError("the journal was last written by a newer smartshoe. Upgrade smartshoe.") from error
+        raise InputError(
+            "the journal holds a state that this smartshoe does not know. Upgrade, or use a new journal."
+        ) from error
     # Another mode would disclose its face-down cards, or hide ones that were seen.
     if table.mode != rules.mode and table.play.mid_coup:
         raise InputError(

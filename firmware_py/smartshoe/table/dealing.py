@@ -23,7 +23,7 @@ def take_card(turn: Turn, drawn: Drawn) -> None:
         turn.dismiss("pushback")
         turn.mark()  # so that a second push-back is told as well
         turn.open(Alert("pushback"))
-    elif drawn.cut_card or (drawn.card is None and shoes.is_cut_card(turn)):
+    elif shoes.is_cut_card(turn, drawn):
         shoes.cut_card_passed(turn)
     elif len(turn.play.held) >= MOST_HELD:
         detail = f"Over {MOST_HELD} cards were waiting, and the later ones were not kept. Void the coup."
@@ -31,7 +31,7 @@ def take_card(turn: Turn, drawn: Drawn) -> None:
     else:
         unclear = drawn.travel == "unclear"
         pull = Pull(drawn.card, turn.table.entries, turn.now, unclear=unclear, foreign=drawn.foreign)
-        turn.set(held=(*turn.play.held, pull), cut_pressed=None)
+        turn.set(held=(*turn.play.held, pull), cut_pressed=None, no_card=False)
 
 
 def press_show(turn: Turn) -> None:

@@ -10,6 +10,11 @@ Event = dict[str, Any]
 State = TypeVar("State")
 
 
+def refused(text: str, supervisor: bool = False) -> Event:
+    """An input was not taken. With `supervisor`, it would be from one."""
+    return {"event": "refused", "text": text, "supervisor": supervisor}
+
+
 class Moment(NamedTuple, Generic[State]):
     """A state, and the events that led to it. One input makes several when it releases held cards."""
 

@@ -29,7 +29,7 @@ class HouseSettings(Section):
     """In table mode, disclose each card as it is drawn. Show still closes the coup."""
     after_cut: Literal["finish", "one-more", "always-one-more"] = "one-more"
     """Finish the coup; or finish it and deal one more, unless the cut card came first; or always one more."""
-    cut_seconds: float = Field(10, gt=0, le=120)
+    cut_seconds: float = Field(5, gt=0, le=120)
     """For how long after cut is pressed an unreadable pass is taken to be the cut card."""
     overdraw: Literal["next", "burn", "no-bet"] = "next"
     """An overdrawn card opens the next coup, is burned, or starts a no-bet coup."""

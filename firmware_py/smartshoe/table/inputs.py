@@ -119,7 +119,10 @@ class PlaceBet:
 
 @dataclass(frozen=True)
 class SettleCommission:
+    """A seat pays what it owes, or this much of it."""
+
     seat: int
+    amount: Decimal | None = None
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,11 @@ def _deal(cards: tuple[Card | None, ...]) -> tuple[Coup, tuple[str, ...]]:
     return coup, (OPENING_PLACES + thirds)[: len(cards)]
 
 
+def borrowed(pulls: Sequence[Pull]) -> int:
+    """How many cards at the end of a reopened coup were dealt for the next one."""
+    return len(list(takewhile(lambda pull: pull.fate, reversed(pulls))))
+
+
 def hand_of(place: str) -> Side:
     return Side.PLAYER if place[0] == "P" else Side.BANKER
 

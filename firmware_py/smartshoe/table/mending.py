@@ -7,18 +7,22 @@ from smartshoe.table import closing, seats
 from smartshoe.table.alerts import Alert
 from smartshoe.table.dealing import inspect
 from smartshoe.table.inputs import Key, Mend, Void
-from smartshoe.table.layout import MOST_CARDS, OPENING_PLACES, lay_out, unread
+from smartshoe.table.layout import MOST_CARDS, OPENING_PLACES, borrowed, lay_out, unread
 from smartshoe.table.state import Closed, Play, Pull
+from smartshoe.table.stops import last_on_show
 from smartshoe.table.turn import Turn
 from smartshoe.table.words import place_name
 
 MOST_OPEN = 4 * MOST_CARDS
+_BORROWS = Alert("check-hands", detail="The mended coup takes a card from the next one.")
 
 
 def key_in(turn: Turn, key: Key) -> None:
     if len(key.cards) > 2:
         raise InputError("A pass is no card, one or two: insert any more afterwards")
-    play, index = turn.play, unread(turn.play)
+    play = turn.play
+    index = None if turn.is_open("unclear") else unread(play)
+    out = (*play.pulls, *play.held_pulls)
 
     def answer(pull: Pull) -> list[Pull]:
         return [replace(pull, card=card, keyed=True, unclear=False, shown="") for card in key.cards]
@@ -33,53 +37,65 @@ def key_in(turn: Turn, key: Key) -> None:
                 break
         else:
             raise InputError("No card is waiting to be keyed in. To change one, correct it by its place")
+    turn.set(no_card=not key.cards and out[-1] not in (*turn.play.pulls, *turn.play.held))
     _record(turn, "key", None)
 
 
 def mend(turn: Turn, change: Mend) -> None:
     if (change.card is None) != (change.action == "remove"):
         raise InputError("Name a card to correct or insert, and none to take out")
-    after: tuple[Pull, ...] = ()
-    reopened = change.last or not turn.play.pulls
-    if reopened:
-        after = tuple(replace(pull, fate=pull.fate or "own") for pull in turn.play.pulls)
+    if change.last or _means_last(turn):
         _reopen(turn, _correctable(turn, change.action))
     else:
-        _heed_supervisor(turn, change.action)
-    pulls = list(turn.play.pulls)
-    all_shown = all(pull.shown for pull in pulls)
-    index = _find(turn.play, change)
+        _check_rights(turn, change.action)
+    play = turn.play
+    reopened = turn.table.announced == play.key and not play.burn
+    own = len(play.pulls) - (borrowed(play.pulls) if reopened else 0)
+    pulls, after = list(play.pulls[:own]), play.pulls[own:]
+    # What the table has already seen is shown again, as mended, with no second press.
+    seen = bool(pulls) and not play.burn and all(pull.shown for pull in pulls)
+    shown = "mended" if seen else ""
+    index = _find(pulls, change, seen, burning=bool(play.burn))
     if change.action == "insert":
-        pulls.insert(index, Pull(change.card, turn.table.entries, keyed=True, inspected=True))
+        pulls.insert(index, Pull(change.card, turn.table.entries, keyed=True, inspected=True, shown=shown))
     elif change.action == "correct":
-        pulls[index] = replace(pulls[index], card=change.card, keyed=True, foreign=False, shown="")
+        pulls[index] = replace(pulls[index], card=change.card, keyed=True, foreign=False, shown=shown)
     else:
         del pulls[index]
     turn.dismiss("too-many-copies", "foreign")
-    # What the table has already seen is shown again, as mended, with no second press.
-    showing = turn.play.showing or (turn.rules.formal and not turn.play.burn and all_shown)
-    if turn.rules.house.face_up and not reopened:
-        showing = turn.play.showing
-    turn.set(pulls=(*pulls, *after), showing=showing)
-    if after and lay_out(pulls).coup.due:
-        detail = "The mended coup takes a card from the next one."
-        turn.set(stops=(*turn.play.stops, Alert("check-hands", detail=detail)))
+    stops = tuple(alert for alert in turn.play.stops if alert != _BORROWS)
+    turn.set(
+        pulls=(*pulls, *after),
+        showing=play.showing or (seen and (turn.rules.face_down or (turn.rules.formal and reopened))),
+        stops=(*stops, _BORROWS) if after and lay_out(pulls).coup.due else stops,
+    )
     inspect(turn, index)
     _record(turn, change.action, change.place)
 
 
 def void(turn: Turn, asked: Void) -> None:
-    if turn.play.mid_coup and not asked.last:
-        _heed_supervisor(turn, "void")
-        closing.void_open_coup(turn)
-    else:
+    play = turn.play
+    last = asked.last or not play.mid_coup
+    if not last and _means_last(turn):
+        if turn.is_open("overdraw"):
+            raise InputError("Answer the overdraw first, or void the last coup by name")
+        last = turn.is_open("mismatch") or not play.held_pulls
+    if last:
         closing.void_last_coup(turn, _correctable(turn, "void"))
+    else:
+        turn.heed_supervisor("void")
+        closing.void_open_coup(turn)
 
 
 def undo(turn: Turn) -> None:
+    if turn.is_open("unclear") and len(turn.play.held) > 1:
+        # Here undo answers "no card", and must spare the real cards drawn since.
+        key_in(turn, Key(()))
+        turn.forget_undo()
+        return
     if not turn.table.undo:
         raise InputError("There is nothing more to undo: only the open coup and the last one can be changed")
-    _heed_supervisor(turn, "undo")
+    turn.heed_supervisor("undo")
     now, before = turn.play, turn.table.undo[-1]
     turn.keep(play=before, undo=turn.table.undo[:-1])
     turn.undoable = False
@@ -90,29 +106,50 @@ def undo(turn: Turn) -> None:
         turn.emit("shoe", shoe=before.shoe, decks=turn.rules.decks)
     elif before.last != now.last:
         _undo_closing(turn, now.last, before.last)
+    elif turn.rules.face_down and not now.burn and _disclosed(before) < _disclosed(now):
+        turn.override("undo", "disclosed")
 
 
 def _undo_closing(turn: Turn, undone: Closed | None, restored: Closed | None) -> None:
     """Tell the table of the result that an undo withdraws, and of the one that it brings back."""
     if undone and restored and undone.number > restored.number:
         restored = None  # that one stood all along
-    if any(closed and not closed.void for closed in (undone, restored)):
-        turn.override("undo", "result")
+    if standing := next((closed for closed in (undone, restored) if closed and not closed.void), None):
+        turn.override("undo", "result", standing.number)
     if undone and not undone.void:
         closing.withdraw(turn, undone)
     elif undone and not restored:
         turn.keep(seats=seats.reopen(turn.table.seats))
     if restored and not restored.void:
-        if any(alert.kind == "resumed" for alert in turn.table.alerts):
+        if turn.is_open("resumed"):
             raise InputError("Confirm the hands before bringing a result back")
         closing.announce(turn, restored)
+
+
+def _disclosed(play: Play) -> int:
+    return sum(bool(pull.shown) for pull in play.pulls)
+
+
+def _means_last(turn: Turn) -> bool:
+    last = turn.play.last
+    return last is not None and not last.void and last_on_show(turn.play, turn.alerts)
+
+
+def _check_rights(turn: Turn, action: str) -> None:
+    """Shifting the burn would show a burned card, and changing a disclosed card would hide a switch."""
+    turn.heed_supervisor(action)
+    if turn.play.burn:
+        if action != "correct":
+            turn.override(action, "burn")
+    elif _disclosed(turn.play):
+        turn.override(action, "disclosed")
 
 
 def _correctable(turn: Turn, action: str) -> Closed:
     last = turn.play.last
     if last is None or last.void or turn.table.announced != (turn.play.shoe, last.number):
         raise InputError(f"There is no coup to {'void' if action == 'void' else 'mend'}")
-    turn.override(action, "result")
+    turn.override(action, "result", last.number)
     return last
 
 
@@ -122,25 +159,21 @@ def _reopen(turn: Turn, last: Closed) -> None:
         raise InputError("Finish the burn before mending the last coup")
     closing.withdraw(turn, last)
     gone = play.gone[: last.gone_at] + play.gone[last.gone_at + 2 * len(last.pulls) :]
-    turn.set(number=last.number, pulls=last.pulls, last=None, results=play.results[:-1], gone=gone)
+    own = tuple(replace(pull, fate=None) for pull in last.pulls)
+    after = tuple(replace(pull, fate=pull.fate or "own") for pull in play.pulls)
+    turn.set(number=last.number, pulls=own + after, last=None, results=play.results[:-1], gone=gone)
 
 
-def _heed_supervisor(turn: Turn, action: str) -> None:
-    """A croupier may not mend away what a supervisor was called to see."""
-    for alert in turn.alerts:
-        if alert.entry.stops and alert.entry.clearer == "supervisor" and alert.kind != "camera":
-            turn.override(action, alert.kind)
-            return
-
-
-def _find(play: Play, change: Mend) -> int:
+def _find(pulls: list[Pull], change: Mend, seen: bool, burning: bool) -> int:
     """The index that a place names. A card may also be inserted just after the last."""
     inserting = change.action == "insert"
-    if inserting and len(play.pulls) >= MOST_OPEN:
+    if inserting and len(pulls) >= MOST_OPEN:
         raise InputError("This coup has too many cards already: take some out, or void it")
-    padded = (*play.pulls, Pull(None, 0)) if inserting else play.pulls
+    padded = [*pulls, Pull(None, 0)] if inserting else pulls
     numbers = [str(number + 1) for number in range(len(padded))]
-    for places in (numbers, () if play.burn else lay_out(padded).places):
+    # Whose third card comes next is a secret until the cards are shown.
+    named = lay_out(padded if seen or len(padded) <= len(OPENING_PLACES) else pulls).places
+    for places in (numbers, () if burning else named):
         if change.place in places:
             return places.index(change.place)
     if change.place not in (*OPENING_PLACES, "P3", "B3") and not change.place.isdigit():

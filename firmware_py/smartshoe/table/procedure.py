@@ -7,10 +7,10 @@ from smartshoe.errors import InputError
 from smartshoe.table import answers, betting, dealing, mending, shoes
 from smartshoe.table import inputs as i
 from smartshoe.table.alerts import CONFIRMED_BY_SHOW, Alert
-from smartshoe.table.events import Moment
+from smartshoe.table.events import Moment, refused
 from smartshoe.table.house import Rules
 from smartshoe.table.state import Play, Table
-from smartshoe.table.turn import Turn
+from smartshoe.table.turn import NeedsSupervisorError, Turn
 
 MOST_UNDONE = 24
 LONGEST_NAME = 40
@@ -28,7 +28,10 @@ def step(rules: Rules, table: Table, happened: i.Input, sender: i.Sender, now: f
     try:
         _apply(turn, happened)
     except InputError as refusal:
-        return [Moment(replace(table, notice=str(refusal)), [{"event": "refused", "text": str(refusal)}])]
+        event = refused(str(refusal), isinstance(refusal, NeedsSupervisorError))
+        return [Moment(replace(table, notice=str(refusal)), [event])]
+    # A confirmation only lets waiting cards play on; undoing it would replay them at once.
+    turn.undoable &= turn.play != table.play or isinstance(happened, i.Drawn)
     dealing.resume(turn)
     _remember_for_undo(turn, table, happened)
     turn.mark()
@@ -41,7 +44,7 @@ def _apply(turn: Turn, happened: i.Input) -> None:
             _start(turn, happened)
         case i.Drawn():
             dealing.take_card(turn, happened)
-        case i.Show() if any(alert.kind in CONFIRMED_BY_SHOW for alert in turn.alerts):
+        case i.Show() if turn.alerts and turn.alerts[0].kind in CONFIRMED_BY_SHOW:
             turn.dismiss(*CONFIRMED_BY_SHOW)
         case i.Show():
             dealing.press_show(turn)
@@ -107,7 +110,7 @@ def _change_dealer(turn: Turn, name: str) -> None:
 
 def _remember_for_undo(turn: Turn, before: Table, happened: i.Input) -> None:
     """Undo reaches back to the first card of the last coup, and no further."""
-    if turn.closed > 1:
+    if turn.closed > 1 or (turn.closed and turn.play.shoe != before.play.shoe):
         turn.forget_undo()
     # Undoing a push-back must not take away the card before it.
     counts = turn.play != before.play or isinstance(happened, i.Drawn)

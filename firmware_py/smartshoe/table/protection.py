@@ -45,11 +45,6 @@ class Finding:
     kind: FindingKind
     detail: str
 
-    @property
-    def ends_shoe(self) -> bool:
-        """Order in the cards so far hints at the cards to come."""
-        return self.kind is not FindingKind.TOO_MANY_COPIES
-
 
 def check(
     cards: Sequence[Card | None], past: tuple[str, ...], decks: int, settings: ProtectionSettings

@@ -15,9 +15,9 @@ from smartshoe.game.rules import Side
 from smartshoe.table import seats
 from smartshoe.table.betting import betting_open
 from smartshoe.table.house import Rules
-from smartshoe.table.layout import OPENING_PLACES, burn_left, hand_of, lay_out
+from smartshoe.table.layout import OPENING_PLACES, borrowed, burn_left, hand_of, lay_out
 from smartshoe.table.state import Play, Pull, Table, coup_of
-from smartshoe.table.stops import open_alerts
+from smartshoe.table.stops import last_on_show, open_alerts
 from smartshoe.table.view import UNREAD, HandView, View
 from smartshoe.table.words import Step, call
 
@@ -29,7 +29,7 @@ _HITS = {Side.PLAYER: Step.PLAYER_DRAWS, Side.BANKER: Step.BANKER_DRAWS}
 def view_of(rules: Rules, table: Table) -> View:
     play, alerts = table.play, open_alerts(rules, table)
     asked = {alert.subject for alert in alerts if alert.kind == "unreadable"}
-    view = _burn(play) if play.burn else _coup(play, asked)
+    view = _burn(play) if play.burn else _coup(_as_public(rules, play), asked, last_on_show(play, alerts))
     if alerts and alerts[0].entry.stops:
         view = replace(view, step=Step.STOPPED, winner=None, call="")
     money = seats.summary(table.seats, rules.money)
@@ -69,9 +69,19 @@ def _burn(play: Play) -> View:
     return View(number=play.number, step=step, burn_card=card, burn_left=max(left, 0))
 
 
-def _coup(play: Play, asked: set[str]) -> View:
+def _as_public(rules: Rules, play: Play) -> Play:
+    if not rules.formal:
+        # Nothing is secret here, so the hands can be checked even while play is stopped.
+        return replace(play, pulls=tuple(replace(p, shown="open") if p.card else p for p in play.pulls))
+    if any(alert.kind == "check-hands" for alert in play.stops) and (count := borrowed(play.pulls)):
+        # Where the next coup's cards would fall in a mended one tells of their faces.
+        return replace(play, pulls=play.pulls[:-count])
+    return play
+
+
+def _coup(play: Play, asked: set[str], show_last: bool) -> View:
     last = play.last
-    if last and play.between_coups and not asked:
+    if last and show_last:
         if last.void:
             return View(number=last.number, step=Step.SHOE_ENDED if play.ended else Step.VOID)
         view, coup = _hands(last.pulls, set())

@@ -6,16 +6,17 @@ from smartshoe.errors import InputError
 from smartshoe.table import protection
 from smartshoe.table.alerts import Alert
 from smartshoe.table.closing import discard, set_aside, void_open_coup
-from smartshoe.table.layout import burn_left
+from smartshoe.table.inputs import Drawn
+from smartshoe.table.layout import burn_left, unread
 from smartshoe.table.state import Play, Pull, coup_of, unpack
 from smartshoe.table.turn import Turn
 
 
 def begin_shoe(turn: Turn) -> None:
-    play = turn.play
-    if turn.table.announced == play.key:
+    if turn.table.announced == turn.play.key:
         # Its result was withdrawn and its cards undone; the money must still go back.
         void_open_coup(turn)
+    play = turn.play
     set_aside(turn, play.held_pulls)
     used = play.shoe == 0 or play.number > 1 or bool(play.gone or play.pulls)
     if used and turn.rules.protected:
@@ -27,16 +28,15 @@ def begin_shoe(turn: Turn) -> None:
 
 
 def new_shoe(turn: Turn) -> None:
-    kinds = {alert.kind for alert in turn.alerts}
-    if not turn.play.mid_coup:
-        if "mismatch" in kinds:
-            raise InputError("The last result is queried: settle that before a new shoe")
-        begin_shoe(turn)
-    elif "resumed" in kinds:
-        # With buttons alone, this is the way to void the coup.
-        void_open_coup(turn)
-    else:
+    if turn.is_open("mismatch"):
+        raise InputError("A result is queried: settle that before a new shoe")
+    if turn.play.mid_coup and not turn.is_open("resumed"):
         raise InputError("No new shoe in mid-coup: finish the coup or void it first")
+    turn.heed_supervisor("new")
+    if turn.play.mid_coup:
+        void_open_coup(turn)  # with buttons alone, this is the way to void a resumed coup
+    else:
+        begin_shoe(turn)
 
 
 def end_shoe(turn: Turn) -> None:
@@ -82,15 +82,22 @@ def press_cut(turn: Turn) -> None:
         _take_away(turn, out[-1])
         cut_card_passed(turn)
         return
+    if turn.is_open("unreadable") and (index := unread(play)) is not None:
+        # Cards have followed the pass that is asked for, so the croupier must vouch for the hands.
+        _take_away(turn, play.pulls[index])
+        cut_card_passed(turn)
+        turn.set(stops=(*play.stops, Alert("check-hands", detail="An earlier pass was the cut card.")))
+        return
     # An unread pass of this coup may itself be the cut card; if so, the next is a real card.
-    expected = play.burn or all(pull.card for pull in out)
+    expected = not play.no_card and (play.burn or all(pull.card for pull in out))
     turn.set(held=(*play.held, "cut"), cut_pressed=turn.now if expected else None)
 
 
-def is_cut_card(turn: Turn) -> bool:
-    """Whether an unreadable pass is the one that cut was just pressed for."""
+def is_cut_card(turn: Turn, drawn: Drawn) -> bool:
+    """Whether a pass is the learned cut card, or the one that cut was just pressed for. A shoe has one."""
     pressed = turn.play.cut_pressed
-    return pressed is not None and 0 <= turn.now - pressed <= turn.rules.house.cut_seconds
+    awaited = pressed is not None and 0 <= turn.now - pressed <= turn.rules.house.cut_seconds
+    return not turn.play.cut_passed and (drawn.cut_card or (drawn.card is None and awaited))
 
 
 def cut_card_passed(turn: Turn) -> None:

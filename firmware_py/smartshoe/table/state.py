@@ -61,6 +61,7 @@ class Play:
     cut_out: bool = False
     cut_passed: bool = False  # its pass is accounted for
     cut_pressed: float | None = None  # when, while its pass may still come
+    no_card: bool = False  # the newest pass was answered as no card, and so may have been the cut card
     last_number: int | None = None
 
     @property

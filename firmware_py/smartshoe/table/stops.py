@@ -24,6 +24,12 @@ def stopped(rules: Rules, table: Table) -> bool:
     return any(alert.entry.stops for alert in open_alerts(rules, table))
 
 
+def last_on_show(play: Play, alerts: tuple[Alert, ...]) -> bool:
+    """Whether the hands on the displays are the last coup's. A correction means what is on show."""
+    asking = any(alert.kind == "unreadable" for alert in alerts)
+    return play.last is not None and not play.burn and play.between_coups and not asking
+
+
 def cards_left(rules: Rules, play: Play) -> int:
     """Only table mode counts the shoe down."""
     return rules.decks * 52 - len(play.gone) // 2 - len(play.pulls)

@@ -12,6 +12,10 @@ from smartshoe.table.state import Play, Table
 from smartshoe.table.stops import open_alerts
 
 
+class NeedsSupervisorError(InputError):
+    """The input would be taken from a supervisor."""
+
+
 class Turn:
     """Gathers new states and events. A refusal raises InputError, and the whole turn is thrown away."""
 
@@ -62,13 +66,24 @@ class Turn:
         self.keep(undo=())
         self.undoable = False
 
-    def override(self, action: str, kind: str) -> None:
+    def override(self, action: str, kind: str, number: int | None = None) -> None:
         """In table mode, insist on a supervisor's rights and record their use."""
         if not self.rules.formal:
             return
         if not self.sender.supervisor:
-            raise InputError("That needs a supervisor: turn the key or enter the supervisor's PIN")
-        self.emit_of_coup("override", action=action, kind=kind, via=self.sender.via)
+            raise NeedsSupervisorError("That needs a supervisor: turn the key or enter the supervisor's PIN")
+        number = number or self.play.number
+        self.emit_of_coup("override", number=number, action=action, kind=kind, via=self.sender.via)
+
+    def heed_supervisor(self, action: str) -> None:
+        """A croupier may not do away with what a supervisor was called to see."""
+        for alert in self.alerts:
+            if alert.entry.stops and alert.entry.clearer == "supervisor" and alert.kind != "camera":
+                self.override(action, alert.kind)
+                return
+
+    def is_open(self, kind: str) -> bool:
+        return any(alert.kind == kind for alert in self.alerts)
 
     def mark(self) -> None:
         """Make what has happened so far a moment that the outputs show."""

@@ -91,8 +91,7 @@ class Console:
             self._waiting -= 1
         for event in events:
             if event["event"] == "refused":
-                needs = "supervisor" if "supervisor" in event["text"].lower() else None
-                raise Refusal(422, event["text"], needs=None if sender.supervisor else needs)
+                raise Refusal(422, event["text"], needs="supervisor" if event.get("supervisor") else None)
         return web.json_response({"events": events})
 
     def _fingerprint(self, view: View) -> str:

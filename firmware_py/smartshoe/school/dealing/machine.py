@@ -13,7 +13,7 @@ from smartshoe.school.records import clean_name
 from smartshoe.school.settings import SchoolSettings, Style
 from smartshoe.table import inputs as i
 from smartshoe.table.alerts import Alert
-from smartshoe.table.events import Event, Moment
+from smartshoe.table.events import Event, Moment, refused
 from smartshoe.table.house import Rules
 
 MOST_UNDONE = 24
@@ -34,7 +34,7 @@ def step(
     try:
         states = list(_apply(station, happened, now))
     except InputError as refusal:
-        return [Moment(replace(station, notice=str(refusal)), [{"event": "refused", "text": str(refusal)}])]
+        return [Moment(replace(station, notice=str(refusal)), [refused(str(refusal))])]
     states[-1:] = _close_coups(states[-1], school)
     moments = [
         Moment(new, events_between(rules, school, old, new)) for old, new in pairwise((station, *states))

@@ -26,7 +26,7 @@ put(
 const send = (action) => () => act(action);
 
 /** An answer holds only for the view in which it was asked for. */
-async function sendIf(question, action) {
+async function sendIf(question, action = (answer) => answer) {
   const { seen } = device.view;
   const answer = await question;
   if (answer !== null) act(typeof action === "function" ? action(answer) : action, seen);
@@ -49,10 +49,7 @@ async function askMending(place) {
 
 function mendTapped({ target }) {
   const spot = target.closest(".place");
-  // A closed coup stays on show while an overdrawn card waits in the next, unless that card is asked for.
-  const { winner, betting_open, player, banker } = device.view;
-  const last = winner !== null || (betting_open && ![...player.cards, ...banker.cards].includes("?"));
-  if (spot?.firstChild) sendIf(askMending(spot.dataset.place), (mending) => ({ ...mending, last }));
+  if (spot?.firstChild) sendIf(askMending(spot.dataset.place));
 }
 
 function mendLastCoup() {
