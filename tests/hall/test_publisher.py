@@ -29,7 +29,7 @@ def closed(client, count=1):
 
 
 def test_a_run_from_files_publishes_each_event_in_order_before_it_exits(broker, smartshoe):
-    client, dealt = broker.start().client(), coups(40)
+    client, dealt = broker.start().client(), coups(120)
     printed = lines(
         smartshoe("run", "--json", "--table", "Salon 1", "--mqtt", broker.url, stdin=typed(dealt))
     )

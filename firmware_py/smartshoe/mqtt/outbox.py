@@ -17,9 +17,6 @@ class Outbox(Protocol):
     stream: str  # sequence numbers rise within a stream
     durable: bool
 
-    @property
-    def full(self) -> bool: ...
-
     def add(self, events: Sequence[Event]) -> None: ...
 
     def after(self, seq: int, limit: int) -> list[Event]: ...
@@ -35,7 +32,6 @@ class JournalOutbox:
     """The journal has stored each event before it is shown, so only the place reached is kept."""
 
     durable = True
-    full = False
 
     def __init__(self, journal: Journal) -> None:
         self.stream, self._journal = journal.id, journal
@@ -64,10 +60,6 @@ class MemoryOutbox:
         self._waiting: dict[int, str] = {}  # as text, which takes a third of the room
         self._released = self._last = 0
         self._lock = threading.Lock()
-
-    @property
-    def full(self) -> bool:
-        return len(self._waiting) >= self._size * 0.9
 
     def add(self, events: Sequence[Event]) -> None:
         with self._lock:

@@ -18,6 +18,7 @@ from smartshoe.mqtt.broker import FIRST_RETRY, LONGEST_RETRY, Away, Broker
 from smartshoe.mqtt.ledger import VOID, Ledger, mark_of
 from smartshoe.mqtt.outbox import Outbox
 from smartshoe.mqtt.topics import HEARTBEAT_SECONDS, events_topic, payload, status_topic
+from smartshoe.outputs import COMFORTABLE
 from smartshoe.table.events import Event
 from smartshoe.table.view import View
 
@@ -39,7 +40,7 @@ class Publisher:
         self, broker: Broker, table: str, outbox: Outbox, tell: Callable[[str], None], *, live: bool
     ) -> None:
         self._broker, self._table, self._outbox, self._tell = broker, table, outbox, tell
-        self._flush_seconds = LIVE_FLUSH_SECONDS if live else FILES_FLUSH_SECONDS
+        self._live = live
         self._shown = (View(), 0)  # the newest view, and the last `seq` that led to it
         self._ledger = Ledger()
         self._confirmed = self._released = outbox.delivered()
@@ -54,8 +55,8 @@ class Publisher:
 
     def show(self, view: View, events: Sequence[Event]) -> None:
         numbered = [event for event in events if "seq" in event]  # the status tells of a failing journal
-        # Only a run from files fills the outbox while the broker keeps up, and that can wait.
-        while self._outbox.full and not self._stalled:
+        # A run from files can outpace a working broker. It keeps near, so that little is left to flush.
+        while not (self._live or self._trouble or self._stalled) and self._owed > COMFORTABLE:
             time.sleep(0.02)
         self._outbox.add(numbered)
         self._shown = (view, numbered[-1]["seq"] if numbered else self._shown[1])
@@ -70,18 +71,22 @@ class Publisher:
         self._ring()
         while self._thread.is_alive() and not self._stalled:
             self._thread.join(0.05)
-            if time.monotonic() - began > self._flush_seconds:
+            if time.monotonic() - began > (LIVE_FLUSH_SECONDS if self._live else FILES_FLUSH_SECONDS):
                 break
         self._abandoned.set()
         self._bell_push.close()
         if not self._thread.is_alive():
             self._bell.close()
         self._release()
-        if (owed := self._shown[1] - self._confirmed) > 0:
+        if (owed := self._owed) > 0:
             fate = (
                 "The next run sends them." if self._outbox.durable else "With --journal, they would be kept."
             )
             self._tell(f"The broker at {self._broker.url} has not taken {owed:,} of the events. {fate}")
+
+    @property
+    def _owed(self) -> int:
+        return self._shown[1] - self._confirmed
 
     @property
     def _stalled(self) -> bool:
