@@ -12,4 +12,4 @@ apt-get -qy install --no-install-recommends -t trixie-backports python3-libcamer
 [[ -d /opt/picamera2 ]] || pip install -q --root-user-action ignore --target /opt/picamera2 --only-binary :all: --no-deps \
     picamera2==0.3.38 simplejpeg piexif videodev2 av libarchive-c tqdm OpenEXR \
     jsonschema jsonschema-specifications referencing rpds-py attrs
-PYTHONPATH=/opt/picamera2:/src/hardware LIBCAMERA_LOG_LEVELS='*:ERROR' python3 /src/hardware/kit/proof/virtual_camera.py
+PYTHONPATH=/opt/picamera2:/src/hardware LIBCAMERA_LOG_LEVELS='*:FATAL' python3 /src/hardware/kit/proof/virtual_camera.py
