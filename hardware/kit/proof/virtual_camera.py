@@ -97,7 +97,7 @@ def reopens() -> str:
 
 
 def silence(camera: Camera) -> str:
-    # As after a lost cable, no frame comes and nothing is raised. Starving the buffers would be closer to it, but
+    # As after a lost cable, no frame comes and nothing is raised. Starving the buffers is closer, but
     # crashes libcamera's virtual camera.
     take(camera, 10)
     began = time.monotonic()
