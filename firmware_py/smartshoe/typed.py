@@ -55,7 +55,8 @@ _TRAINEES: dict[str, i.Input] = {
     "banco": i.Call(Winner.BANKER),
     "begin": i.BeginLesson(),
     "end": i.EndLesson(),
-} | {winner.value: i.Call(winner) for winner in Winner}
+    **{winner.value: i.Call(winner) for winner in Winner},
+}
 _MENDS: dict[str, Literal["correct", "insert", "remove"]] = {
     "fix": "correct",
     "insert": "insert",
