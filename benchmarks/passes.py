@@ -1,4 +1,4 @@
-"""Simulated passes through the real stream reader: python benchmarks/passes.py --passes 30000
+"""Simulated passes through the real stream reader: python -m benchmarks.passes --passes 30000
 
 Each shoe has one unseen deck and one random camera. The reader gets no calibration, sensor or learned deck.
 """
@@ -14,8 +14,8 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import unseen_decks
 
+from benchmarks import unseen_decks
 from smartshoe_vision.deck import CARDS
 from smartshoe_vision.network import Network
 from smartshoe_vision.readings import Image, Reading, Travel

@@ -87,8 +87,9 @@ def _theme(path: Path) -> dict[str, Image]:
         # A theme is drawn for a screen, with an outline and no margin. A printed card is the other way about.
         outline = next(x for x in range(4, 20) if cell[len(cell) // 2, x].min() > 200) + 2
         inside = cell[outline:-outline, outline:-outline].copy()
-        for corner in (inside[:14, :14], inside[:14, -14:]):
-            corner[:] = 255
+        round_corner = np.add.outer(np.arange(24), np.arange(24)) < 24
+        for corner in (inside[:24, :24], inside[:24, :-25:-1]):
+            corner[round_corner] = 255
         inside = cv2.resize(inside, (60 * SCALE, 85 * SCALE), interpolation=cv2.INTER_CUBIC)
         faces[card] = cv2.copyMakeBorder(
             inside, *(3 * SCALE // 2,) * 4, cv2.BORDER_CONSTANT, value=(255,) * 3

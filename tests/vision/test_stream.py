@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from smartshoe_vision.artwork import draw_card
+from smartshoe_vision.evidence import GLYPHS
 from smartshoe_vision.files import Video
 from smartshoe_vision.passes import MOST_SHOTS
 from smartshoe_vision.readings import Travel
@@ -123,12 +124,42 @@ def test_two_cards_pulled_together_are_unsure(front, behind, overhang):
     assert said(read(frames)) == ["unsure"]
 
 
+@pytest.mark.parametrize(("lower", "overhang"), [(0, 36), (0, 16), (8, -20), (8, -45)])
+def test_twins_whose_edge_casts_no_shadow_show_by_a_second_index_or_a_step(lower, overhang):
+    face, shift = draw_card("3S", 5), 5 * abs(overhang)
+    both = np.full((200, 315 + shift, 3), 18, np.uint8)
+    for x, y in ((0, 5), (shift, 5 + lower))[:: 1 if overhang > 0 else -1]:
+        both[y:, x : x + 315] = face[: 200 - y]
+    track = cv2.copyMakeBorder(both[:150], 0, 0, 220, 220, cv2.BORDER_CONSTANT, value=(18, 18, 18))
+    assert said(read(timed([track[:, x : x + 200] for x in range(0, track.shape[1] - 200, 20)], 120))) == [
+        "unsure"
+    ]
+
+
 @pytest.mark.parametrize("apart", [16, 19, 22])
 def test_twins_with_no_empty_frame_between_are_never_one_card(apart):
     images = [frame.image for frame in slide(["AC"], speed=0.5)]
     images += [images[-1]] * 30
     merged = [cv2.max(image, images[max(0, place - apart)]) for place, image in enumerate(images)]
     assert said(read(timed(merged, 120))) in (["unsure"], ["AC", "AC"])
+
+
+def test_a_number_on_a_court_card_is_doubted_only_if_the_reader_wavers(monkeypatch):
+    face, reader = draw_card("QS", 5), stream()
+    face[:115, :55] = draw_card("9S", 5)[:115, :55]
+    honest = reader.eye.network.read
+
+    def wavering(crops):
+        evidence = honest(crops)
+        evidence[0].rank[GLYPHS.index("Q")] += 0.01
+        return evidence
+
+    monkeypatch.setattr(reader.eye.network, "read", wavering)
+    shoe = VirtualShoe(0, SMALL)
+    assert said(reader.read(frame[:2] for frame in (*shoe.slide(face), *shoe.frames("9S")))) == [
+        "unsure",
+        "9S",
+    ]
 
 
 def test_a_scratch_on_the_window_is_not_a_second_card():

@@ -67,7 +67,7 @@ class Calibration(Stored):
                 f"The pictures are {width} x {height}, but the calibration is for "
                 f"{self.width} x {self.height}. Use the same camera settings, or run: smartshoe calibrate"
             )
-        return self.index_size * width / self.width
+        return float(self.index_size * width / self.width)
 
     def fit(self, frame: Image) -> tuple[tuple[slice, slice], int]:
         """Where the window is in a frame, and how often it can be halved and still be fine enough to read."""

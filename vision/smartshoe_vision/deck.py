@@ -10,6 +10,7 @@ from typing import Annotated
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from pydantic import Field, field_validator
 
 from smartshoe_vision.evidence import SUITS, Judgement, ranks_of
@@ -24,7 +25,7 @@ Level = Annotated[float, Field(ge=0, le=255)]
 
 # Rows and columns of a crop that hold each glyph, and how far a glyph may stray from there.
 _RANK_PART, _SUIT_PART = (slice(4, 32), slice(5, 27)), (slice(30, 51), slice(6, 26))
-_SHIFTS = (-2, -1, 0, 1, 2)
+_STRAY = 2
 SAME_PRINT = 0.86  # correlation of an index with its own learned picture, at the least
 _CLOSE_PRINT = 0.94  # below this, shear and scale are worth undoing
 SURE_PRINT, SURE_MARGIN = 0.92, 0.04  # for the print to settle what the networks doubt
@@ -38,11 +39,16 @@ def _decode(text: str) -> Image:
     return np.frombuffer(base64.b64decode(text, validate=True), np.uint8).reshape(CROP_HEIGHT, CROP_WIDTH)
 
 
-def _ink(crop: Image) -> Floats:
+def ink_of(crop: Image) -> Floats:
     """The print alone, with the paper's shading and the dark beyond the card's edge divided out."""
     paper = cv2.morphologyEx(crop, cv2.MORPH_CLOSE, np.ones((15, 15), np.uint8)).astype(np.float32)
     ink = (paper - crop) / np.maximum(paper, 0.5 * paper.max() + 1)
     return np.asarray(cv2.GaussianBlur(ink, (0, 0), 0.7), np.float32)
+
+
+def _around(ink: Floats, part: tuple[slice, slice]) -> Floats:
+    rows, columns = (slice(side.start - _STRAY, side.stop + _STRAY) for side in part)
+    return ink[rows, columns]
 
 
 def _unit(patches: Floats) -> Floats:
@@ -55,39 +61,39 @@ class Prints:
     """Scores an index's rank and suit against many pictures at once."""
 
     def __init__(self, crops: list[Image]) -> None:
-        self._inks = np.stack([_ink(crop) for crop in crops])
+        self._inks = np.stack([ink_of(crop) for crop in crops])
         self._parts = [(part, _unit(self._inks[:, part[0], part[1]])) for part in (_RANK_PART, _SUIT_PART)]
 
-    def scores(self, crop: Image) -> tuple[Floats, Floats]:
-        """Correlations of the rank, and of the suit, with each picture's."""
-        return self._scores(_ink(crop))
+    def matches(self, ink: Floats, place: int) -> bool:
+        """Whether rank and suit are so like one picture's that no other could be much closer."""
+        return all(
+            cv2.matchTemplate(_around(ink, part), self._inks[place][part], cv2.TM_CCOEFF_NORMED).max()
+            >= 1 - SURE_MARGIN
+            for part, _ in self._parts
+        )
 
-    def _scores(self, ink: Floats) -> tuple[Floats, Floats]:
+    def scores(self, ink: Floats) -> tuple[Floats, Floats]:
+        """Correlations of the rank, and of the suit, with each picture's."""
         found = []
-        for (rows, columns), pictures in self._parts:
-            tries = [
-                ink[rows.start + y : rows.stop + y, columns.start + x : columns.stop + x]
-                for y in _SHIFTS
-                for x in _SHIFTS
-            ]
-            found.append(
-                cv2.gemm(_unit(np.stack(tries)), pictures, 1, None, 0, flags=cv2.GEMM_2_T).max(axis=0)
-            )  # type: ignore[call-overload]
+        for part, pictures in self._parts:
+            tries = sliding_window_view(_around(ink, part), ink[part].shape).reshape(-1, pictures.shape[1])
+            # Unlike numpy's product, OpenCV's starts no threads.
+            found.append(cv2.gemm(_unit(tries), pictures, 1, np.empty(0), 0, flags=cv2.GEMM_2_T).max(axis=0))
         return found[0], found[1]
 
-    def fitted_scores(self, crop: Image, place: int) -> tuple[Floats, Floats]:
+    def fitted_scores(self, ink: Floats, place: int) -> tuple[Floats, Floats]:
         """The same, after undoing the shear and scale that set the index apart from one picture."""
-        ink, warp = _ink(crop), np.eye(2, 3, dtype=np.float32)
+        warp = np.eye(2, 3, dtype=np.float32)
         stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.003)
         middle = np.zeros(ink.shape, np.uint8)
         middle[3:52, 5:27] = 255
         try:
             warp = cv2.findTransformECC(self._inks[place], ink, warp, cv2.MOTION_AFFINE, stop, middle, 1)[1]  # type: ignore[assignment]
         except cv2.error:  # it did not converge: the two are unlike
-            return self._scores(ink)
+            return self.scores(ink)
         if np.abs(warp[:, :2] - np.eye(2)).max() < 0.3:
             ink = cv2.warpAffine(ink, warp, ink.shape[::-1], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)  # type: ignore[assignment]
-        return self._scores(ink)
+        return self.scores(ink)
 
 
 @dataclass(frozen=True)
@@ -126,12 +132,15 @@ class Deck(Stored):
 
     def review(self, crop: Image, judgement: Judgement, language: str | None) -> Opinion:
         """Confirm, settle or dispute what the networks made of an index."""
-        rank_scores, suit_scores = self._pictures.scores(crop)
+        ink, names = ink_of(crop), list(self.prints)
+        own = names.index(judgement.card) if judgement.card in names else None
+        if own is not None and self._pictures.matches(ink, own):
+            return Opinion(judgement)
+        rank_scores, suit_scores = self._pictures.scores(ink)
         if 0.4 < min(rank_scores.max(), suit_scores.max()) < _CLOSE_PRINT:
-            names = list(self.prints)
-            named = judgement.card in names
-            place = names.index(judgement.card or "") if named else int((rank_scores + suit_scores).argmax())
-            fitted = self._pictures.fitted_scores(crop, place)
+            fitted = self._pictures.fitted_scores(
+                ink, int((rank_scores + suit_scores).argmax()) if own is None else own
+            )
             rank_scores, suit_scores = np.maximum(rank_scores, fitted[0]), np.maximum(suit_scores, fitted[1])
         ranks, suits = self._best(rank_scores, 0), self._best(suit_scores, 1)
         rank, suit = max(ranks, key=ranks.__getitem__), max(suits, key=suits.__getitem__)

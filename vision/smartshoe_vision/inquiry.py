@@ -9,10 +9,12 @@ import cv2
 from smartshoe_vision.backdrop import CELLS, GRID
 from smartshoe_vision.deck import Colour
 from smartshoe_vision.evidence import GLYPHS
+from smartshoe_vision.index import Index
 from smartshoe_vision.passes import Pass, Shot
 from smartshoe_vision.readings import Reading, Status, Verdict
-from smartshoe_vision.shapes import blank_colour, fine_print, paper_cells, paper_colour, seams
+from smartshoe_vision.shapes import blank_colour, in_corner, paper_cells, paper_colour
 from smartshoe_vision.sight import HINT, Eye, Look, Reach, Rectangle, Sighting
+from smartshoe_vision.strip import Strip
 from smartshoe_vision.tally import TWO_CARDS, Tally, unsure
 from smartshoe_vision.travel import WINDOW_ACROSS, Course
 
@@ -77,9 +79,7 @@ class Inquiry:
         look = self.look(shot, reach)
         self.looked = max(self.looked, shot.time)
         if (seen := look.hinted) is not None:
-            index = seen.index
-            if self._eye.mirror:
-                index = replace(index, x=shot.image.shape[1] - index.x)
+            index = self._as_filmed(seen.index, shot)
             self.paper, self.indexed, self.absent = paper_colour(shot.image, index), shot, None
             self.paper_peak = max(self.paper_peak, self.paper_left(shot))
         return look
@@ -159,26 +159,47 @@ class Inquiry:
         verdict, best = self.tally.verdict(), self.tally.best
         if course.parted:
             return unsure(TWO_CARDS)
-        if verdict.card and course.slid and best:
-            if self._seamed(best):
-                return unsure(TWO_CARDS)
-            if verdict.card[0] not in _COURTS and self._may_be_court(best):
-                return unsure("the index does not fit the rest of the card")
-        return verdict
+        if not (verdict.card and course.slid and best):
+            return verdict
+        if self._index_amid_paper() or self._second_edge(best):
+            return unsure(TWO_CARDS)
+        if verdict.card[0] not in _COURTS and self._may_be_court(best):
+            return unsure("the index does not fit the rest of the card")
+        return self.tally.verdict()  # those checks may have looked at more frames
 
-    def _may_be_court(self, best: Sighting) -> bool:
-        """Some Qs are very like a 9. Where the reader has the least doubt, the card's art has a say."""
-        beliefs = [one.evidence.rank[_COURT_GLYPHS].sum() for one in self.tally.read]
-        return sum(beliefs) / len(beliefs) > _LEAST_DOUBT and any(
-            fine_print(self._eye.upright(shot.image), best.index) > _COURT_ART for shot in self.card.spread()
-        )
+    def _strip(self, shot: Shot, index: Index) -> Strip:
+        backdrop = self._eye.upright(shot.scene.thumb) if shot.scene else None
+        return Strip(self._eye.upright(shot.image), index, backdrop)
 
-    def _seamed(self, best: Sighting) -> bool:
+    def _corners(self, shot: Shot) -> list[bool | None]:
+        indices = [one.index for one in self.tally.read if one.time == shot.time]
+        return [in_corner(shot, self._as_filmed(index, shot)) for index in indices]
+
+    def _as_filmed(self, index: Index, shot: Shot) -> Index:
+        return replace(index, x=shot.image.shape[1] - index.x, dx=-index.dx) if self._eye.mirror else index
+
+    def _index_amid_paper(self) -> bool:
+        """Whether an index has paper on both sides. That gives away a twin, whose index agrees."""
+        for shot in self.card.spread():
+            corners = self._corners(shot)
+            for other in self.card.beside(shot, (1, 2, 4)) if None in corners else ():
+                if not other.looked:
+                    self.look(other)
+                if known := [corner for corner in self._corners(other) if corner is not None]:
+                    corners += known
+                    break
+            if False in corners:
+                return True
+        return False
+
+    def _second_edge(self, best: Sighting) -> bool:
         """Whether a second card's edge moves along with this one. A scratch on the window stays put."""
+        own = next((shot for shot in self.card.shots if shot.time == best.time), self.picture)
+        strips = {own: self._strip(own, best.index)}
+        margin = strips[own].margin()
 
         def edges(shot: Shot) -> list[float]:
-            backdrop = self._eye.upright(shot.scene.thumb) if shot.scene else None
-            return seams(self._eye.upright(shot.image), best.index, backdrop)
+            return (strips.get(shot) or self._strip(shot, best.index)).second_edges(margin)
 
         def moved(before: list[float], after: list[float]) -> bool:
             return any(all(abs(x - y) > 0.8 for y in after) for x in before)
@@ -189,6 +210,14 @@ class Inquiry:
                 if moved(here, there) and moved(there, here):
                     return True
         return False
+
+    def _may_be_court(self, best: Sighting) -> bool:
+        """Some Qs are very like a 9. Where the reader has the least doubt, the card's art has a say."""
+        beliefs = [one.evidence.rank[_COURT_GLYPHS].sum() for one in self.tally.read]
+        return sum(beliefs) / len(beliefs) > _LEAST_DOUBT and any(
+            Strip(self._eye.upright(shot.image), best.index).fine_print() > _COURT_ART
+            for shot in self.card.spread()
+        )
 
 
 def _changed_part(shot: Shot) -> Rectangle | None:

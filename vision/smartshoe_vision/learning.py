@@ -17,6 +17,7 @@ from smartshoe_vision.deck import (
     Deck,
     Prints,
     encode,
+    ink_of,
     same_colour,
 )
 from smartshoe_vision.errors import VisionError
@@ -175,7 +176,7 @@ def _sort_out(specimens: list[Specimen]) -> tuple[dict[str, Specimen], list[Spec
     for card, (first, *others) in claims.items():
         prints = Prints(_crops({card: first}))
         scores = [
-            min(part[0] for part in prints.fitted_scores(one.crop, 0))
+            min(part[0] for part in prints.fitted_scores(ink_of(one.crop), 0))
             for one in others
             if one.crop is not None
         ]
@@ -189,8 +190,9 @@ def _fits(
 ) -> dict[str, float]:
     """How well a specimen fits each card still missing, from 0 to 1: the worse of its rank and its suit."""
     assert one.crop is not None and one.evidence is not None
-    rank_scores, suit_scores = prints.scores(one.crop)
-    rank_scores, suit_scores = prints.fitted_scores(one.crop, int((rank_scores + suit_scores).argmax()))
+    ink = ink_of(one.crop)
+    rank_scores, suit_scores = prints.scores(ink)
+    rank_scores, suit_scores = prints.fitted_scores(ink, int((rank_scores + suit_scores).argmax()))
     ranks = dict.fromkeys(RANKS, 0.0)
     for glyph, rank in ranks_of(language).items():
         place = GLYPHS.index(glyph)

@@ -54,7 +54,7 @@ def _edge_widths(patch: Image) -> tuple[float, float]:
 
 
 def _glares(view: Image, paper: float) -> bool:
-    return paper < 225 and np.count_nonzero(view >= 250) > 0.01 * view.size
+    return bool(paper < 225 and np.count_nonzero(view >= 250) > 0.01 * view.size)
 
 
 def of_indices(found: Sequence[tuple[Image, Index]], scale: float, side: str | None) -> list[Advice]:
@@ -110,9 +110,8 @@ def of_empty_window(view: Image) -> list[Advice]:
     """A dark window should be dark all over; a bright patch is the light's own reflection."""
     height, width = view.shape
     inside = view[height // 8 : height - height // 8, width // 8 : width - width // 8]
-    return _advise(
-        glare=float(np.median(inside)) < _DARK and np.count_nonzero(inside > 150) > 0.01 * inside.size
-    )
+    patch = np.count_nonzero(inside > 150) > 0.01 * inside.size
+    return _advise(glare=bool(patch and np.median(inside) < _DARK))
 
 
 def of_passes(seen: int, sightings: Sequence[int], slid: bool, mixed: bool) -> list[Advice]:

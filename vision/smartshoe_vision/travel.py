@@ -8,7 +8,7 @@ from functools import reduce
 import cv2
 import numpy as np
 
-from smartshoe_vision.backdrop import CELLS, GRID
+from smartshoe_vision.backdrop import CELLS, GRID, brightest
 from smartshoe_vision.passes import SLIDE_STEP, Pass, Shot
 from smartshoe_vision.readings import Image, Travel
 
@@ -140,6 +140,15 @@ def _parted(shots: Sequence[Shot], side: str, covered: Image) -> bool:
             gone_by = end
         elif long:
             gone_by = 0.0
-            if pieces(shot.mask) > usual:
+            if pieces(shot.mask) > usual and pieces(_one_way(shot)) > usual:
                 return True
     return False
+
+
+def _one_way(shot: Shot) -> Image:
+    """The covered cells that changed as the paper did. Automatic exposure moves the rest the other way."""
+    if shot.scene is None:
+        return shot.mask
+    now, before = brightest(shot.thumb), brightest(shot.scene.thumb)
+    paler = cv2.mean(now, shot.mask)[0] > cv2.mean(before, shot.mask)[0]
+    return cv2.min(shot.mask, cv2.compare(now, before, cv2.CMP_GT if paler else cv2.CMP_LT))

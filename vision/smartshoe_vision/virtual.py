@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import cv2
@@ -40,6 +41,11 @@ class Optics:
     index_first: bool = True  # the edge that bears the index leads
 
 
+@cache
+def _top_outline(width: int, height: int) -> Image:
+    return card_shape(np.empty((2 * height, width), np.uint8))[:height]
+
+
 class VirtualShoe:
     """Films one pass after another, on a clock of its own (`time`, in seconds)."""
 
@@ -48,7 +54,7 @@ class VirtualShoe:
         self.time = 0.0
         self._random = np.random.default_rng(seed)
         self._width, self._height = (2 * round(side * optics.scale / 2) for side in WINDOW)
-        y, x = np.ogrid[-1 : 1 : self._height * 1j, -1 : 1 : self._width * 1j]  # type: ignore[misc]
+        y, x = np.ogrid[-1 : 1 : self._height * 1j, -1 : 1 : self._width * 1j]
         light = 255 * (1 - 0.1 * (x**2 + y**2))[..., None] * np.array(optics.light)
         self._light = self._sensed(light.clip(0, 255).astype(np.uint8))
         grain = self._random.standard_normal((2 * self._height, *self._light.shape[1:]), np.float32)
@@ -136,23 +142,21 @@ class VirtualShoe:
         for picture, x in ((behind, max(0, -shift)), (face, max(0, shift))):
             if picture is None:
                 continue
-            if picture.shape[1] != width:
-                size = (width, round(picture.shape[0] * width / picture.shape[1]))
-                picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-            shape = card_shape(picture)[:height]
+            top = self._sensed(picture[: round(height * picture.shape[1] / width)])
+            shape = _top_outline(width, height)
             if behind is not None:  # the nearer card casts a thin shadow on the other
                 placed = cv2.copyMakeBorder(shape, 0, 0, x, abs(shift) - x, cv2.BORDER_CONSTANT)
                 shadow = cv2.dilate(placed, np.ones((3, 2 * math.ceil(0.25 * scale) + 1), np.uint8)) > 0
                 strip[shadow] = np.maximum(strip[shadow] * 0.7, self.optics.backdrop)
             place = strip[:, x : x + width]
-            place[:] = cv2.copyTo(self._sensed(picture[:height]), shape, place.copy())
+            place[:] = cv2.copyTo(cv2.resize(top, (width, height)), shape, place.copy())
         return strip
 
     def _view(self, strip: Image, tilt: float, margin: float, velocity: float) -> Image:
         """The strip as the camera records it at one velocity, with a window's width clear at each end."""
         optics = self.optics
         place = cv2.getRotationMatrix2D((strip.shape[1] / 2, 0), tilt, 1)
-        place[:, 2] += (self._width, margin * optics.scale)
+        place[:, 2] += np.array([self._width, margin * optics.scale])
         place[0] -= place[1] * velocity * optics.readout / WINDOW[1]  # later rows see the card further on
         size = (strip.shape[1] + 2 * self._width, self._height)
         view = cv2.warpAffine(strip, place, size, borderValue=(optics.backdrop,) * 3)
