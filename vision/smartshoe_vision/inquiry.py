@@ -167,13 +167,13 @@ class Inquiry:
             return unsure("the index does not fit the rest of the card")
         return self.tally.verdict()  # those checks may have looked at more frames
 
-    def _strip(self, shot: Shot, index: Index) -> Strip:
+    def _strip(self, shot: Shot, best: Sighting) -> Strip:
         backdrop = self._eye.upright(shot.scene.thumb) if shot.scene else None
-        return Strip(self._eye.upright(shot.image), index, backdrop)
+        return Strip(self._eye.upright(shot.image), best.index, best.paper, backdrop)
 
     def _corners(self, shot: Shot) -> list[bool | None]:
-        indices = [one.index for one in self.tally.read if one.time == shot.time]
-        return [in_corner(shot, self._as_filmed(index, shot)) for index in indices]
+        seen = [one for one in self.tally.read if one.time == shot.time]
+        return [in_corner(shot, self._as_filmed(one.index, shot), one.paper) for one in seen]
 
     def _as_filmed(self, index: Index, shot: Shot) -> Index:
         return replace(index, x=shot.image.shape[1] - index.x, dx=-index.dx) if self._eye.mirror else index
@@ -194,17 +194,21 @@ class Inquiry:
 
     def _second_edge(self, best: Sighting) -> bool:
         """Whether a second card's edge moves along with this one. A scratch on the window stays put."""
-        own = next((shot for shot in self.card.shots if shot.time == best.time), self.picture)
-        strips = {own: self._strip(own, best.index)}
+        spread = self.card.spread()
+        seen = [
+            (shot, one) for shot in spread for one in self.tally.read if one.time == shot.time and one.whole
+        ]
+        own, best = seen[0] if seen else (self.picture, best)
+        strips = {own: self._strip(own, best)}
         margin = strips[own].margin()
 
         def edges(shot: Shot) -> list[float]:
-            return (strips.get(shot) or self._strip(shot, best.index)).second_edges(margin)
+            return (strips.get(shot) or self._strip(shot, best)).second_edges(margin)
 
         def moved(before: list[float], after: list[float]) -> bool:
             return any(all(abs(x - y) > 0.8 for y in after) for x in before)
 
-        for shot in self.card.spread():
+        for shot in spread:
             here = edges(shot)
             for there in map(edges, self.card.beside(shot, (1, 2, 4, 7)) if here else ()):
                 if moved(here, there) and moved(there, here):
@@ -215,8 +219,7 @@ class Inquiry:
         """Some Qs are very like a 9. Where the reader has the least doubt, the card's art has a say."""
         beliefs = [one.evidence.rank[_COURT_GLYPHS].sum() for one in self.tally.read]
         return sum(beliefs) / len(beliefs) > _LEAST_DOUBT and any(
-            Strip(self._eye.upright(shot.image), best.index).fine_print() > _COURT_ART
-            for shot in self.card.spread()
+            self._strip(shot, best).fine_print() > _COURT_ART for shot in self.card.spread()
         )
 
 

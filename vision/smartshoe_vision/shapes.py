@@ -104,21 +104,21 @@ def _holds_rectangle(mask: Image, clear_of_edge: bool, changed: Image | None = N
     return False
 
 
-def in_corner(shot: Shot, index: Index) -> bool | None:
+def in_corner(shot: Shot, index: Index, paper: float) -> bool | None:
     """Whether the card ends beside an index, as it does beside its own. None if that is out of view."""
     height, width = shot.image.shape[:2]
-    paper = cv2.min(shot.mask, paper_cells(shot.thumb, paper_colour(shot.image, index)))
-    in_view = 0
+    grey, in_view = cv2.cvtColor(shot.thumb, cv2.COLOR_BGR2GRAY), 0
     for side in (-1, 1):
         for far in (1.0, 1.7):
-            places = [index.moved(side * far, down) for down in (-0.9, -0.6, -0.3, 0, 0.3)]
+            x, y = index.x + side * far * index.dy, index.y - side * far * index.dx
+            places = [(x + down * index.dx, y + down * index.dy) for down in (-0.9, -0.6, -0.3, 0, 0.3)]
             cells = [
-                (int(at.y * GRID[1] / height), int(at.x * GRID[0] / width))
-                for at in places
-                if 0 <= at.x < width and 0 <= at.y < height
+                (int(row * GRID[1] / height), int(column * GRID[0] / width))
+                for column, row in places
+                if 0 <= column < width and 0 <= row < height
             ]
             if len(cells) >= 3:
-                if not any(paper[cell] for cell in cells):
+                if not any(shot.mask[cell] and 0.7 < grey[cell] / (paper + 1) < 1.3 for cell in cells):
                     return True
                 in_view += 1
     return False if in_view == 4 else None

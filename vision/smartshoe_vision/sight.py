@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 
 import cv2
+import numpy as np
 
 from smartshoe_vision.deck import Deck
 from smartshoe_vision.evidence import Evidence, Judgement, judge, ranks_of
@@ -42,6 +44,12 @@ class Sighting:
     @property
     def card(self) -> str | None:
         return self.judgement.card
+
+    @cached_property
+    def paper(self) -> float:
+        """The grey level around the glyphs."""
+        middle = self.crop[8:48:2, 8:24:2]
+        return float(np.sort(middle, axis=None)[middle.size * 5 // 6])
 
 
 @dataclass(frozen=True)

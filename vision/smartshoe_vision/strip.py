@@ -17,22 +17,21 @@ _LEANS = (0.0, -0.03, 0.03, -0.06, 0.06, -0.09, 0.09, -0.12, 0.12)
 
 
 class Strip:
-    """`index` may be from another frame of the pass. `backdrop` is the empty view, in grey."""
+    """`index` may be from another frame of the pass. `paper` is a grey level, `backdrop` the empty view."""
 
-    def __init__(self, grey: Image, index: Index, backdrop: Image | None = None) -> None:
+    def __init__(self, grey: Image, index: Index, paper: float, backdrop: Image | None = None) -> None:
         while index.size >= 2 * SIZE:
             grey, index = halved(grey, 1), Index(index.x / 2, index.y / 2, index.dx / 2, index.dy / 2)
-        self._level = cv2.minMaxLoc(grey)[1]
-        if backdrop is not None and cv2.mean(backdrop)[0] > 0.25 * self._level:
+        self._level = paper
+        if backdrop is not None and (behind := cv2.mean(backdrop)[0]) > 0.3 * paper:
             # A light backdrop would pass for more paper.
             apart = cv2.absdiff(grey, cv2.resize(backdrop, grey.shape[::-1]))
-            grey = cv2.min(grey, above(apart, 0.2 * cv2.minMaxLoc(apart)[1]))
-            self._level = cv2.minMaxLoc(grey)[1]
+            grey = cv2.min(grey, above(apart, 0.5 * abs(paper - behind)))
         self._view, self._x, self._y = _upright(grey, index)
         self._closed = cv2.morphologyEx(self._view, cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8))
         self._paper = above(self._closed, 0.45 * self._level)
-        self._tops = self._paper.argmax(axis=0)  # each column's first row of paper
-        self._columns = np.flatnonzero(self._paper.max(axis=0))
+        self._tops = cv2.transpose(self._paper).argmax(axis=1)  # each column's first row of paper
+        self._columns = np.flatnonzero(self._paper[self._tops, np.arange(len(self._tops))])
 
     def margin(self) -> int:
         """Rows of blank paper in view above the rank, if the index is this frame's own."""
@@ -55,7 +54,8 @@ class Strip:
 
     def _steps(self) -> list[int]:
         """One card's top edge is straight. Two that are out of line make a step in it."""
-        columns, tops = self._columns, self._tops[self._columns]
+        columns = self._columns[::2]
+        tops = self._tops[columns]
         floor = [(columns[0], 10_000), (columns[-1], 10_000)]
         hull = cv2.convexHull(np.vstack([np.column_stack([columns, tops]), floor]).astype(np.int32)).reshape(
             -1, 2
@@ -65,18 +65,18 @@ class Strip:
         dip = tops - np.interp(columns, hull[:, 0], hull[:, 1])
         # A deeper dip is the card's own side, where print runs up to it.
         stepped = (dip >= 2.5) & (tops < tops.min() + SIZE)
-        return [int(columns[np.where(stepped, dip, 0).argmax()])] if np.count_nonzero(stepped) >= 8 else []
+        return [int(columns[np.where(stepped, dip, 0).argmax()])] if np.count_nonzero(stepped) >= 4 else []
 
     def _seams(self, margin: int) -> list[int]:
         """Straight edges down the paper that reach into its margin, as a court card's frame does not."""
-        view = self._view
-        inner = cv2.erode(self._paper, np.ones((3, 9), np.uint8))
-        slope = cv2.morphologyEx(cv2.blur(view, (1, 3)), cv2.MORPH_GRADIENT, np.ones((1, 3), np.uint8))
-        edge = cv2.min(
-            cv2.compare(slope, cv2.convertScaleAbs(self._closed, alpha=0.05, beta=3), cv2.CMP_GT), inner
+        rows = np.minimum(
+            self._tops + np.arange(max(2, margin // 3), margin + 1)[:, None], len(self._view) - 1
         )
-        rows = np.minimum(self._tops + np.arange(max(2, margin // 3), margin + 1)[:, None], len(view) - 1)
-        band = np.take_along_axis(edge, rows, axis=0)
+        # Most frames have a clean margin, which their top rows alone can show.
+        depth = min(
+            int(np.partition(self._tops[self._columns], -_CORNER)[-_CORNER]) + margin + 3, len(self._view)
+        )
+        band = np.take_along_axis(self._edges(depth)[0], np.minimum(rows, depth - 1), axis=0)
         if not band.any():
             return []
         starts = np.count_nonzero(
@@ -85,6 +85,7 @@ class Strip:
         if not starts.any():
             return []
         top = int(np.median(self._tops[starts])) + margin
+        edge, inner = self._edges(len(self._view))
         wide, inner = cv2.dilate(edge, np.ones((1, 3), np.uint8))[top:], inner[top:]
         found: list[int] = []
         for lean in _LEANS if len(wide) >= SIZE else ():
@@ -99,6 +100,15 @@ class Strip:
                 if all(abs(column - other) > _CORNER for other in found):
                     found.append(column)
         return found
+
+    def _edges(self, rows: int) -> tuple[Image, Image]:
+        """In the first rows, the upright edges that have paper on both sides, and that paper."""
+        inner = cv2.erode(self._paper[:rows], np.ones((3, 9), np.uint8))
+        slope = cv2.morphologyEx(
+            cv2.blur(self._view[:rows], (1, 3)), cv2.MORPH_GRADIENT, np.ones((1, 3), np.uint8)
+        )
+        steep = cv2.compare(slope, cv2.convertScaleAbs(self._closed[:rows], alpha=0.05, beta=3), cv2.CMP_GT)
+        return cv2.min(steep, inner), inner
 
 
 def _upright(grey: Image, index: Index) -> tuple[Image, float, float]:

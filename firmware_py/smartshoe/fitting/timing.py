@@ -39,7 +39,7 @@ class Costs:
 
     cards: int
     read: int
-    card: float  # the mean of all frames, idle ones too, for each card
+    card: float  # the mean, over every frame from its first to the empty one after it
     idle_frame: float
     resnet: float
 
@@ -100,7 +100,7 @@ def costs(footage: Footage, stream: Stream) -> Costs:
     return Costs(
         len(readings),
         sum(readings),
-        total / len(readings),
+        (total - idle) / len(readings),
         idle / max(1, idle_frames),
         float(np.median(passes)),
     )
