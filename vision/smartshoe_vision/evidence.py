@@ -22,10 +22,11 @@ LANGUAGES = {
 # V is a French jack but a Dutch queen, and a lone 1 may be half of a 10.
 _ANY_LANGUAGE = {**_ENGLISH, "B": "J", "D": "Q", "H": "K", "R": "K"}
 
-SURE_RANK = 0.9
-SURE_SUIT = 0.9
+# What the first reader and then the second must reach. A doubtful suit stops no play, so it is held to more.
+SURE_RANK, LIKE_RANK = 0.9, 0.7
+SURE_SUIT, LIKE_SUIT = 0.97, 0.85
 SURE_LETTER = 0.98  # for a continental letter that no setting led us to expect
-ALIKE = 0.7
+UNLIKE = 0.3  # no other answer may get more
 
 
 @dataclass(frozen=True)
@@ -75,17 +76,17 @@ def judge(evidence: Evidence, language: str | None = None) -> Judgement:
     glyph, suit = GLYPHS[g], SUITS[s]
     strength = float(min(evidence.rank[g], evidence.rank_likeness[g]))
     needed = SURE_LETTER if language is None and glyph not in _ENGLISH else SURE_RANK
-    if evidence.rank[g] < needed or not _alike(evidence.rank_likeness, g):
+    if evidence.rank[g] < needed or not _alike(evidence.rank_likeness, g, LIKE_RANK):
         return Judgement(None, glyph, suit, strength, "the index is not clear enough to read")
     rank = ranks_of(language).get(glyph)
     if rank is None:
         return Judgement(None, glyph, suit, strength, "the index does not fit the deck's language setting")
-    if evidence.suit[-1] > 1 - ALIKE:  # the J of JOKER has no suit below it
+    if evidence.suit[-1] > UNLIKE:  # the J of JOKER has no suit below it
         return Judgement(None, glyph, suit, strength, "the rank has no suit below it")
-    sure_suit = evidence.suit[s] >= SURE_SUIT and _alike(evidence.suit_likeness, s)
+    sure_suit = evidence.suit[s] >= SURE_SUIT and _alike(evidence.suit_likeness, s, LIKE_SUIT)
     return Judgement(rank + (suit if sure_suit else "?"), glyph, suit, strength)
 
 
-def _alike(likeness: Floats, chosen: int) -> bool:
+def _alike(likeness: Floats, chosen: int, needed: float) -> bool:
     """It looks like the chosen glyph, and like no other."""
-    return bool(likeness[chosen] >= ALIKE and np.count_nonzero(likeness > 1 - ALIKE) == 1)
+    return bool(likeness[chosen] >= needed and np.count_nonzero(likeness > UNLIKE) == 1)

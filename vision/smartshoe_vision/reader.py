@@ -17,7 +17,7 @@ SMALLEST_RANK, SMALLEST_SUIT = 7.0, 9.0
 MOST_PIXELS = 1_000_000  # that the finder is given at once, which bounds time and memory
 FOUND = 0.1
 RIVAL = 0.5  # an index read this strongly must agree with the verdict
-PRINTED = 0.9
+PRINTED = 0.87
 SEVERAL = "more than one card is in view"
 
 
@@ -128,15 +128,16 @@ def _agreed(best: Sighting, others: list[Sighting]) -> Verdict:
     witnesses, corners = [best], [best.index]
     for one in others:
         same_scale = 0.6 < one.index.size / best.index.size < 1.67
-        # A card's edge beside a pip can pass for a lone 1.
-        plausible = same_scale and one.evidence.rank[-1] < 1 - RIVAL and one.judgement.glyph != "1"
+        # Court art yields faint finds, and a card's edge beside a pip can pass for a lone 1.
+        found = same_scale and one.index.score > 0.7
+        plausible = found and one.evidence.rank[-1] < 1 - RIVAL and one.judgement.glyph != "1"
         if not one.judgement.card and not plausible:
             continue
         if one.judgement.strength > RIVAL:
             if one.judgement.glyph != best.judgement.glyph:
                 return Verdict(Status.UNSURE, reason=SEVERAL)
             witnesses.append(one)
-        certain = one.judgement.card or (one.index.score > 0.8 and one.evidence.suit_likeness.max() > 0.8)
+        certain = one.judgement.card or one.evidence.suit_likeness.max() > 0.8
         if certain and all(one.index.distance(corner) > 0.7 * corner.size for corner in corners):
             if not all(_one_card(corner, one.index) for corner in corners):
                 return Verdict(Status.UNSURE, reason=SEVERAL)
@@ -148,7 +149,7 @@ def _agreed(best: Sighting, others: list[Sighting]) -> Verdict:
         return Verdict(Status.READ, card)
     sure = next(one.judgement.card for one in witnesses if _complete(one.judgement))
     disputed = any(
-        one.judgement.suit not in suits and one.evidence.suit[:-1].max() > 0.75 for one in witnesses
+        one.judgement.suit not in suits and one.evidence.suit[:-1].max() > RIVAL for one in witnesses
     )
     return Verdict(Status.READ, card[0] + "?" if disputed else sure)
 

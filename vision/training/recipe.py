@@ -23,8 +23,8 @@ from training.nets import DESIGNS
 from training.scenes import render_scenes
 from training.stock import gather
 
-SCENES, CROPS, MISTAKES = 110_000, 800_000, 50_000
-SHOWINGS = {"finder": 400_000, "reader": 1_200_000, "checker": 1_100_000}
+SCENES, CROPS, MISTAKES = 150_000, 700_000, 45_000
+SHOWINGS = {"finder": 480_000, "reader": 1_250_000, "checker": 1_200_000}
 
 
 class Recipe:

@@ -116,7 +116,7 @@ class Pen:
             case "A":
                 bar, apex = u(0.58, 0.78), u(0, 0.07)
                 cap = serifs((u(0.4, 0.5), 0)) if self._maybe(0.15) else []
-                sides = [(0, 1), (0.5 - apex, 0), (0.5 + apex, 0), (1, 1)]
+                sides: Line = [(0, 1), (0.5 - apex, 0), (0.5 + apex, 0), (1, 1)]
                 return [sides, [(0.5 - bar / 2, bar), (0.5 + bar / 2, bar)], *serifs((0, 1), (1, 1)), *cap]
             case "J":
                 x = u(0.7, 0.9)
