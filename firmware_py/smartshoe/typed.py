@@ -1,5 +1,6 @@
 """Typed cards and actions: the words of a cards file, and of the terminal."""
 
+import difflib
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
@@ -62,6 +63,15 @@ _MENDS: dict[str, Literal["correct", "insert", "remove"]] = {
     "insert": "insert",
     "remove": "remove",
 }
+_EXAMPLES = {
+    "key": "key:7D",
+    "fix": "fix:P2:7D (places are P1 to B3)",
+    "insert": "insert:P2:7D",
+    "remove": "remove:P2",
+    "bet": "bet:3:banco:175",
+    "settle": "settle:3",
+    "leave": "leave:3",
+}
 
 
 def _mend(verb: str, place: str, card: str | None, last: str | None) -> i.Input:
@@ -108,10 +118,16 @@ def parse_word(word: str, training: bool = False) -> i.Input:
     try:
         return i.Drawn(Card.parse(word))
     except InputError:
-        raise InputError(
-            f"{word[:30]!r} is not a card or an action: write cards like 7D or 10h, actions like show or "
-            "key:7D, and put # before a title or comment"
-        ) from None
+        raise InputError(f"{word[:30]!r} is not a card or an action: {_advice(word.lower())}") from None
+
+
+def _advice(word: str) -> str:
+    verb = word.partition(":")[0]
+    if verb in _EXAMPLES:
+        return f"write it like {_EXAMPLES[verb]}, with no spaces"
+    if near := difflib.get_close_matches(verb, [*_ACTIONS, *_EXAMPLES], 1, 0.75):
+        return f"perhaps {_EXAMPLES.get(near[0], near[0])}"
+    return "write cards like 7D or 10h, and put # before a title or comment"
 
 
 def words(pieces: Iterable[str]) -> Iterator[tuple[int, str]]:

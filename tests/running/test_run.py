@@ -133,9 +133,10 @@ def test_a_croupier_at_the_terminal_can_slip_and_go_on():
                 seen += os.read(ours, 65536)
 
         wait_for(b"Type a card")
-        os.write(ours, b"2c 4x\n7h 4d 9s 6\x7f5h\n")
+        os.write(ours, b"2c 4x\n7h ?\n4d\nkey:4d 9s 6\x7f5h\n")
         wait_for(b"BANKER WINS 9-6")
         os.write(ours, b"quit\n")
         wait_for(b"\x1b[?25h")  # the cursor is given back
         assert table.wait(60) == 0
     assert b"'4x' is not a card" in seen
+    assert b"put key: before it" in seen

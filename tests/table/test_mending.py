@@ -134,3 +134,9 @@ def test_the_names_under_which_journals_store_inputs_still_exist():
     fields = {kind.__name__: {f.name for f in dataclasses.fields(kind)} for kind in typing.get_args(i.Input)}
     for name, *names in map(str.split, stored.split(",")):
         assert fields[name] >= set(names)
+
+
+def test_last_and_no_bet_mark_the_coup_on_show():
+    felt = Felt().do(f"{BANKER_NATURAL} cut nobet")
+    assert (felt.view.last_coup, felt.view.no_bet, felt.view.next_is_last) == (False, False, True)
+    assert (felt.do("KS").view.last_coup, felt.view.no_bet, felt.view.next_is_no_bet) == (True, True, False)

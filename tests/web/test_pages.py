@@ -241,6 +241,20 @@ def test_a_double_tap_acts_once_and_bets_are_paid(open_page):
         assert console.evaluate("document.documentElement.scrollWidth") == 390
 
 
+def test_the_last_coup_is_corrected_by_its_cards_and_the_new_result_is_told(open_page):
+    with serve(replace(TABLE, mode="assist")) as table:
+        console = open_page(f"{table.url}/console#pin={CROUPIER}", 1024, 768)
+        table.deal("7H 4D 9S 5H KS")
+        expect(console.locator("#step")).to_contain_text("CARD TO BANKER")
+        tap(console, "More")
+        tap(console, "Correct the last coup", "#sheet")
+        expect(console.locator("#sheet .choices button")).to_have_count(4)
+        tap(console, "Player's card 2: 9♠", "#sheet")
+        tap(console, "2", "#sheet")
+        tap(console, "spades", "#sheet")
+        expect(console.locator("#toast")).to_have_text("The last coup now: Tie (7♥ 2♠ – 4♦ 5♥)")
+
+
 def test_the_supervisor_sees_pictures_health_and_the_camera_until_the_rights_lapse(open_page, tmp_path):
     image = np.full((30, 40), 200, np.uint8)
     sources = {"frame": lambda: image, "health": lambda: {"Camera": "120 frames a second"}}

@@ -11,13 +11,11 @@ from smartshoe_hardware.errors import DeviceError
 from smartshoe_vision.errors import VisionError
 
 # Each name is a module of this package whose `command` is a function or a Typer group.
-COMMANDS = {
-    "At the table": ("demo", "run", "pay", "odds"),
-    "Records": ("history", "verify"),
-    "Schools and pits": ("drill", "school", "hall"),
-    "The reader": ("read", "calibrate", "learn-deck", "evaluate", "bench"),
-    "Installing": ("setup", "doctor", "config", "pin", "keymap"),
-}
+COMMANDS = (
+    *("demo", "run", "pay", "odds", "history", "verify", "hall", "drill", "school"),
+    *("read", "calibrate", "learn-deck", "evaluate", "bench"),
+    *("setup", "doctor", "config", "pin", "keymap"),
+)
 
 
 def _print_version(asked: bool) -> None:
@@ -29,7 +27,9 @@ def _print_version(asked: bool) -> None:
 
 
 def _build(wanted: str) -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
 
     @app.callback()
     def smartshoe(
@@ -37,14 +37,13 @@ def _build(wanted: str) -> typer.Typer:
     ) -> None:
         """A baccarat shoe that reads ordinary cards. Start with: smartshoe demo"""
 
-    panels = {name: panel for panel, names in COMMANDS.items() for name in names}
     # Loading only the command asked for spares most of them OpenCV's start-up.
-    for name in [wanted] if wanted in panels else panels:
+    for name in [wanted] if wanted in COMMANDS else COMMANDS:
         command = import_module(f"{__name__}.{name.replace('-', '_')}").command
         if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name, rich_help_panel=panels[name])
+            app.add_typer(command, name=name)
         else:
-            app.command(name, rich_help_panel=panels[name])(command)
+            app.command(name, short_help=command.__doc__.partition("\n")[0])(command)
     return app
 
 

@@ -20,7 +20,7 @@ RESNET_SHARE, DECODINGS, MEGABYTES = 0.25, 6, 200  # the most that the reader is
 def command(
     video: Annotated[
         Path | None,
-        typer.Argument(metavar="[VIDEO]", help="Footage of cards. Left out, a virtual shoe deals."),
+        typer.Argument(metavar="VIDEO", help="Footage of cards. Left out, a virtual shoe deals."),
     ] = None,
     cards: Annotated[
         int, typer.Option(min=2, max=1000, metavar="N", help="Cards from the virtual shoe.")

@@ -20,7 +20,7 @@ class Whose(Enum):
 
 def command(
     role: Annotated[
-        Whose | None, typer.Argument(help="Whose PIN to set. Left out, list who has one.")
+        Whose | None, typer.Argument(help="Whose PIN to set. Left out, any that is not set yet.")
     ] = None,
     config: ConfigOption = None,
     json: JsonOption = False,
@@ -29,6 +29,9 @@ def command(
     pins = Pins(load_config(config).pin_file)
     if role:
         pins.set(role.value, _ask(role.value))
+    elif sys.stdin.isatty() and not json:
+        for missing in sorted({whose.value for whose in Whose} - pins.roles()):
+            pins.set(missing, _ask(missing))
     has_one = {whose.value: whose.value in pins.roles() for whose in Whose}
     if json:
         print_json(has_one)

@@ -28,7 +28,7 @@ command = typer.Typer(
     no_args_is_help=True, help="Run a dealer school: class lists, reports and the drill pages."
 )
 
-Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Trainees; quote a full name.")]
+Names = Annotated[list[str] | None, typer.Argument(metavar="NAME", help="Trainees; quote a full name.")]
 ClassOption = Annotated[str | None, typer.Option("--class", metavar="NAME", help="Only this class.")]
 OutOption = Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="The file to write.")]
 

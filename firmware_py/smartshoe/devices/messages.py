@@ -16,7 +16,7 @@ _ABOUT_THE_HANDS = {"resumed", "check-hands", "mismatch"}
 _CHINESE = {
     "NAT": "天牌", "LAST": "末局", "NO BET": "免注", "SIM": "模拟", "NOT ACCEPTED": "操作无效",
     "BURN CARD": "销牌", "KEY IN": "请输入", "P": "闲", "B": "庄", "SHOE": "靴", "COUP": "局",
-    "TRAIN": "练习",
+    "TRAIN": "练习", "CUT": "切牌",
 }  # fmt: skip
 
 # For a step: the wording for a sign of 13 letters, then shorter ones for a matrix. {score} is like 7-5.
@@ -63,6 +63,7 @@ def two_lines(view: View, events: Sequence[Event], language: Language) -> tuple[
         "!": bool(view.alerts),
         say("NO BET"): view.no_bet,
         say("LAST"): view.last_coup,
+        say("CUT"): view.next_is_last,
         say("NAT"): view.natural,
         say("SIM"): view.simulated,
     }

@@ -10,7 +10,7 @@ from smartshoe.errors import InputError
 from smartshoe.reading import ReaderSettings
 
 SourceArgument = Annotated[
-    str | None, typer.Argument(metavar="[SOURCE]", help="Short for --camera or --stills.", show_default=False)
+    str | None, typer.Argument(metavar="SOURCE", help="Short for --camera or --stills.", show_default=False)
 ]
 CameraOption = Annotated[
     str | None,

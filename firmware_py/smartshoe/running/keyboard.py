@@ -11,7 +11,8 @@ from pathlib import Path
 from smartshoe import typed
 from smartshoe.errors import InputError
 from smartshoe.files import encoding_of, read_text
-from smartshoe.table.inputs import Input
+from smartshoe.ports import Desk
+from smartshoe.table.inputs import Drawn, Input
 from smartshoe.terminal.board import Board
 
 MOST_BYTES = 32_000_000  # two million coups
@@ -38,7 +39,7 @@ def from_standard_input(training: bool) -> Iterator[Input]:
     return typed.parse(_arriving(sys.stdin.fileno()), "standard input", training)
 
 
-def from_croupier(board: Board | None, training: bool) -> Iterator[Input]:
+def from_croupier(desk: Desk, board: Board | None, training: bool) -> Iterator[Input]:
     """A person's lines. A slip is pointed out, and nothing on its line is taken."""
     say = board.say if board else lambda text: print(text, file=sys.stderr)
     for line in _edited_lines(board) if board and sys.stdin.isatty() else _lines():
@@ -48,9 +49,16 @@ def from_croupier(board: Board | None, training: bool) -> Iterator[Input]:
             say(typed.HELP + ("\nstand, player, banker, tie: your decisions" if training else ""))
             continue
         try:
-            yield from [typed.parse_word(word, training) for _, word in typed.words([line])]
+            inputs = [typed.parse_word(word, training) for _, word in typed.words([line])]
         except InputError as error:
             say(f"Not taken: {error}.")
+            continue
+        match inputs:
+            # Typed at CARD NOT READ, a card is more likely the answer than a new draw; ask rather than guess.
+            case [Drawn(card)] if card and any(alert.kind == "unreadable" for alert in desk.view.alerts):
+                say("Not taken: to name the unread card, put key: before it. Then deal on.")
+            case _:
+                yield from inputs
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from smartshoe.journal.store import Journal
 from smartshoe.mqtt.broker import Broker
 from smartshoe.mqtt.outbox import JournalOutbox, MemoryOutbox
 from smartshoe.mqtt.publisher import Publisher
+from smartshoe.ports import Desk
 from smartshoe.running import footage, keyboard
 from smartshoe.running.feeding import Feeder
 from smartshoe.session import Session, open_table
@@ -51,7 +52,7 @@ def run_table(config: Config, json: bool) -> int:
                 session.attach(Publisher(broker, config.table, outbox, tell, live=devices.live))
             _open_network(config, session, journal, devices, board)
             if words is None:
-                words = _typed(config, board, devices.live, footage_too=readings is not None)
+                words = _typed(config, session, board, devices.live, footage_too=readings is not None)
                 if board and _person_types(config):
                     stack.enter_context(keyboard.unechoed())
             devices.start(session)
@@ -112,13 +113,13 @@ def _person_types(config: Config) -> bool:
     return config.cards in (None, "-") and sys.stdin is not None and sys.stdin.isatty()
 
 
-def _typed(config: Config, board: Board | None, live: bool, footage_too: bool) -> Iterator[Input]:
+def _typed(config: Config, desk: Desk, board: Board | None, live: bool, footage_too: bool) -> Iterator[Input]:
     training = config.mode == "training"
     if sys.stdin is None:
         return iter(())
     # A slip must not bring down a live table, whoever makes it.
     if _person_types(config) or live:
-        return keyboard.from_croupier(board, training)
+        return keyboard.from_croupier(desk, board, training)
     return iter(()) if footage_too and config.cards is None else keyboard.from_standard_input(training)
 
 

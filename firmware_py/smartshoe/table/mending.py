@@ -178,7 +178,9 @@ def _find(pulls: list[Pull], change: Mend, seen: bool, burning: bool) -> int:
             return places.index(change.place)
     if change.place not in (*OPENING_PLACES, "P3", "B3") and not change.place.isdigit():
         raise InputError(f"{change.place[:10]!r} is not a place: use P1 to P3, B1 to B3, or a card's number")
-    raise InputError(f"There is no place for {place_name(change.place)}: check the hands")
+    raise InputError(
+        f"There is no place for {place_name(change.place)}: check the hands, or mend the last coup"
+    )
 
 
 def _record(turn: Turn, action: str, place: str | None) -> None:

@@ -28,8 +28,10 @@ def step(rules: Rules, table: Table, happened: i.Input, sender: i.Sender, now: f
     try:
         _apply(turn, happened)
     except InputError as refusal:
-        event = refused(str(refusal), isinstance(refusal, NeedsSupervisorError))
-        return [Moment(replace(table, notice=str(refusal)), [event])]
+        supervisor = isinstance(refusal, NeedsSupervisorError)
+        # The console goes on to ask for the PIN, which is nothing to put on the public displays.
+        notice = "" if supervisor and sender.via == "console" else str(refusal)
+        return [Moment(replace(table, notice=notice), [refused(str(refusal), supervisor)])]
     # A confirmation only lets waiting cards play on; undoing it would replay them at once.
     turn.undoable &= turn.play != table.play or isinstance(happened, i.Drawn)
     dealing.resume(turn)

@@ -6,6 +6,7 @@ from smartshoe.table.layout import MOST_CARDS, burn_left, lay_out, unread
 from smartshoe.table.state import Play, Pull, Table
 from smartshoe.table.words import place_name
 
+_FATES = {"next": "opens the next coup", "burn": "is burned", "no-bet": "starts a no-bet coup"}
 _PRIORITY = {kind: rank for rank, kind in enumerate(CATALOGUE)}
 
 
@@ -35,6 +36,10 @@ def cards_left(rules: Rules, play: Play) -> int:
     return rules.decks * 52 - len(play.gone) // 2 - len(play.pulls)
 
 
+def _overdraw(rules: Rules) -> Alert:
+    return Alert("overdraw", detail=f"By house rule the card {_FATES[rules.house.overdraw]}.")
+
+
 def _unreadable(place: str) -> Alert:
     return Alert("unreadable", place, f"Key in {place_name(place)}.")
 
@@ -45,7 +50,7 @@ def _about_the_cards(rules: Rules, play: Play) -> Alert | None:
         return None if index is None else _unreadable("burn")
     coup, places, extras = lay_out(play.pulls)
     if coup.due is None:
-        return Alert("overdraw") if any(pull.fate is None for pull in extras) else None
+        return _overdraw(rules) if any(pull.fate is None for pull in extras) else None
     if index is not None:
         # A face-down card cannot be looked at before show, unless there are already too many to place.
         hidden = rules.face_down or (rules.formal and play.between_coups)
@@ -72,5 +77,5 @@ def _about_the_next_card(rules: Rules, table: Table) -> Alert | None:
     if table.live and not rules.formal and not play.pulls and not pull.fate and play.last:
         since = pull.time - max((earlier.time for earlier in play.last.pulls), default=0)
         if not play.last.void and 0 <= since < rules.house.overdraw_seconds:
-            return Alert("overdraw")
+            return _overdraw(rules)
     return None

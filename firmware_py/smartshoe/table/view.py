@@ -39,9 +39,11 @@ class View:
     burn_card: str | None = None
     burn_left: int = 0
     cut_card_out: bool = False
-    last_coup: bool = False  # the coup being dealt, or about to be, is the shoe's last
+    last_coup: bool = False  # the coup on show is the shoe's last
+    next_is_last: bool = False  # the coup on show is closed, and the next is the last
     shoe_ended: bool = False
     no_bet: bool = False
+    next_is_no_bet: bool = False
     betting_open: bool = False
     dealer: str = ""
     alerts: tuple[Alert, ...] = ()  # most urgent first; any that stop play come before the rest
@@ -76,5 +78,14 @@ class View:
             "headline": self.headline(),
             "alerts": [alert.as_json() for alert in self.alerts],
             "counts": {winner.value: sum(c.winner is winner for c in self.results) for winner in Winner},
+            "previous": _hands(self.results[-1]) if self.results else None,
             "roads": roads(map(Result.of, self.results)),
         }
+
+
+def _hands(coup: Coup) -> dict[str, Any]:
+    return {
+        "player": list(map(str, coup.player)),
+        "banker": list(map(str, coup.banker)),
+        "winner": coup.winner,
+    }

@@ -31,6 +31,9 @@ class Board:
         return stream.isatty() and unicode and os.environ.get("TERM") not in ("dumb", "unknown")
 
     def show(self, view: View, events: Sequence[Event]) -> None:
+        # What the board itself says is not repeated above it.
+        on_board = {alert.kind for alert in view.alerts[:2]} | ({"refused"} if view.notice else set())
+        events = [event for event in events if event.get("kind", event["event"]) not in on_board]
         lines = [line for event in events for line in (*_result(event), *remarks(event), *money_calls(event))]
         with self._lock:
             self._view = view

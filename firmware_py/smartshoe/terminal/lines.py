@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 
-from smartshoe.table.alerts import CATALOGUE
+from smartshoe.table.alerts import CONFIRMED_BY_SHOW, Alert
 from smartshoe.table.events import Event
 from smartshoe.table.view import HandView, View
 from smartshoe.table.words import in_terms
@@ -56,8 +56,10 @@ def tags(view: View) -> list[str]:
         "SIMULATED": view.simulated,
         "TRAINING": view.mode == "training",
         "LAST COUP": view.last_coup,
+        "NEXT COUP IS LAST": view.next_is_last,
         "END OF SHOE": view.shoe_ended and view.winner is not None,
         "NO BETS": view.no_bet,
+        "NO BETS ON THE NEXT": view.next_is_no_bet,
         f"burn card {view.burn_card}": view.burn_card,
         f"{view.unplaced} more out": view.unplaced,
     }
@@ -71,15 +73,25 @@ def step_line(view: View) -> str:
     return " | ".join(filter(None, (*parts, view.headline(), "; ".join(view.reasons), *tags(view))))
 
 
+def what_to_do(alert: Alert) -> str:
+    if alert.kind == "unreadable":
+        return f"{alert.detail} Type key:7D for a seven of diamonds, key:none if it was no card, or cut."
+    typed = "To confirm, type show." if alert.kind in CONFIRMED_BY_SHOW else ""
+    return " ".join(
+        filter(None, (alert.subject and f"{alert.subject}:", alert.detail, alert.entry.advice, typed))
+    )
+
+
 def remarks(event: Event) -> Iterator[str]:
     """What an event tells the croupier that the hands do not."""
     match event:
         case {"event": "start", "table": table, "mode": mode}:
             yield f"{table}, {mode} mode{', simulated' if event.get('simulated') else ''}"
         case {"event": "alert", "kind": kind, "subject": subject, "detail": detail}:
-            entry = CATALOGUE[kind]
-            device = f"{subject}:" if subject and kind != "unreadable" else ""
-            yield " ".join(filter(None, (f"ALERT ({kind}): {entry.title}.", device, detail, entry.advice)))
+            alert = Alert(kind, subject, detail)
+            yield f"ALERT ({kind}): {alert.entry.title}. {what_to_do(alert)}"
+        case {"event": "correction", "action": "undo"}:
+            yield "Undone"
         case {"event": "void", "shoe": shoe, "number": number}:
             yield f"Shoe {shoe} coup {number}: {'result withdrawn' if event['announced'] else 'void'}"
         case {"event": "cut", "last": last}:

@@ -10,7 +10,7 @@ from smartshoe.game.cards import SUIT_SIGNS
 from smartshoe.table.view import UNREAD, HandView, View
 from smartshoe.table.words import Step, in_terms
 from smartshoe.terminal.letters import HEIGHT, large
-from smartshoe.terminal.lines import lesson_of, tags
+from smartshoe.terminal.lines import lesson_of, tags, what_to_do
 
 PLAYER, BANKER, TIE = "dodger_blue2", "red3", "green4"
 _STYLES = {
@@ -81,7 +81,7 @@ def _notes(view: View) -> list[Text]:
     why = "; ".join(view.reasons)
     notes = [Text(in_terms(f"{view.headline()}{' · ' if why else ''}{why}", view.language), "bold")]
     for alert in view.alerts[:2]:
-        said = " ".join(filter(None, (f"{alert.entry.title}:", alert.detail, alert.entry.advice)))
-        notes.append(Text(in_terms(said, view.language), "bold gold1"))
+        title = "" if view.stopped and alert is view.alerts[0] else f"{alert.entry.title}: "
+        notes.append(Text(in_terms(title + what_to_do(alert), view.language), "bold gold1"))
     extras = ((view.notice, "bold gold1"), (lesson_of(view), "cyan"))
     return notes + [Text(text, style) for text, style in extras if text]

@@ -6,6 +6,7 @@ export const CHINESE = {
   "Banker pair": "庄对", "Player pair": "闲对", "Bead plate": "珠盘路", "Big road": "大路", "Big eye boy": "大眼仔",
   "Small road": "小路", "Cockroach pig": "曱甴路", "If next": "问路", "Table limits": "限红", "Side bets": "边注",
   "from {}": "最低 {}", "up to {}": "最高 {}", Training: "培训", Simulated: "模拟", "No bets": "免注局",
+  "No bets on the next coup": "下一局免注", "Next coup is the last": "下一局为最后一局", "The last coup now: {}": "上一局现为：{}",
   "Last coup": "最后一局", "Cut card out": "切牌已出", "Place your bets": "请下注", "New shoe": "新靴",
   "End of shoe": "本靴结束", "Cards are dealt": "等待开牌", "One moment, please": "请稍候",
 

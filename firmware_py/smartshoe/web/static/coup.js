@@ -12,8 +12,10 @@ export const badges = (view) =>
     view.mode === "training" && ["Training", "loud"],
     view.simulated && ["Simulated", ""],
     view.no_bet && ["No bets", "loud"],
+    view.next_is_no_bet && ["No bets on the next coup", "loud"],
+    view.next_is_last && ["Next coup is the last", "loud"],
     view.shoe_ended && ["End of shoe", "loud"],
-    !view.shoe_ended && (view.last_coup ? ["Last coup", "loud"] : view.cut_card_out && ["Cut card out", ""]),
+    !view.shoe_ended && (view.last_coup ? ["Last coup", "loud"] : view.cut_card_out && !view.next_is_last && ["Cut card out", ""]),
   ]
     .filter(Boolean)
     .map(([text, kind]) => h("span", { class: `badge ${kind}` }, t(text)));

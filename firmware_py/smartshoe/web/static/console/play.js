@@ -4,7 +4,7 @@ import { drawCard } from "../cards.js";
 import { createHand, sideOf } from "../coup.js";
 import { $, h, put, redraw } from "../dom.js";
 import { advice, inTerms, language, named, placeName, t } from "../words.js";
-import { act, device } from "./device.js";
+import { act, device, toast } from "./device.js";
 import { callList } from "./seats.js";
 import { ask, button, cardPad, choice, confirm } from "./sheets.js";
 
@@ -29,7 +29,7 @@ const send = (action) => () => act(action);
 async function sendIf(question, action = (answer) => answer) {
   const { seen } = device.view;
   const answer = await question;
-  if (answer !== null) act(typeof action === "function" ? action(answer) : action, seen);
+  return answer !== null && act(typeof action === "function" ? action(answer) : action, seen);
 }
 
 async function askMending(place) {
@@ -52,10 +52,24 @@ function mendTapped({ target }) {
   if (spot?.firstChild) sendIf(askMending(spot.dataset.place));
 }
 
-function mendLastCoup() {
-  const places = ["P1", "P2", "P3", "B1", "B2", "B3"].map((place) => [place, placeName(place)]);
+const placesOf = ({ player, banker }) =>
+  [["P", player], ["B", banker]].flatMap(([hand, cards]) => cards.map((card, at) => [hand + (at + 1), card]));
+
+const spelled = (card) => card[0].replace("T", "10") + ("♠♥♦♣"["SHDC".indexOf(card[1])] ?? "");
+
+async function mendLastCoup() {
+  const { previous, counts } = device.view;
+  if (!previous) return toast("There is no coup to mend");
+  const places = placesOf(previous).map(([place, card]) => [place, `${placeName(place)}: ${spelled(card)}`]);
   const question = choice(t("Correct the last coup"), places).then((place) => place && askMending(place));
-  sendIf(question, (mending) => ({ ...mending, last: true }));
+  if (!(await sendIf(question, (mending) => ({ ...mending, last: true })))) return;
+  // The next coup's cards may have the screen, so the new result is told apart.
+  const results = ({ player, banker, tie }) => player + banker + tie;
+  const now = device.view?.previous;
+  if (now && results(device.view.counts) === results(counts)) {
+    const hands = [now.player, now.banker].map((cards) => cards.map(spelled).join(" ")).join(" – ");
+    toast(t("The last coup now: {}", `${named(now.winner)} (${hands})`));
+  }
 }
 
 function addCard() {
@@ -85,13 +99,15 @@ function askDealer(done) {
   return h("form", { class: "choices", onsubmit }, name, h("button", { class: "primary" }, t("Change dealer")));
 }
 
+const noBetComing = (view) => (view.winner || view.step === "void" ? view.next_is_no_bet : view.no_bet);
+
 async function more() {
   const options = [
     [addCard, "Add a missed card"],
     [mendLastCoup, "Correct the last coup"],
     [send({ action: "mismatch" }), "Result differs from the felt"],
     [send({ action: "exposed" }), "A card was exposed"],
-    [send({ action: "no-bet" }), device.view.no_bet ? "Allow bets again" : "No-bet coup"],
+    [send({ action: "no-bet" }), noBetComing(device.view) ? "Allow bets again" : "No-bet coup"],
     [() => voidCoup(false), "Void this coup"],
     [() => voidCoup(true), "Void the last coup"],
     [() => sendIf(ask(t("Name or number"), askDealer), (name) => ({ action: "dealer", name })), "Change dealer"],
