@@ -44,7 +44,11 @@ def camera(random: np.random.Generator) -> Optics:
 
 
 def deal(
-    faces: dict[str, Image], passes: int, random: np.random.Generator, network: Network
+    faces: dict[str, Image],
+    passes: int,
+    random: np.random.Generator,
+    network: Network,
+    trouble: str | None = None,
 ) -> list[tuple[str, list[Reading]]]:
     """Each card dealt from one shoe, with the readings that began while it passed."""
     shoe, stream = VirtualShoe(int(random.integers(2**32)), camera(random)), Stream(network=network)
@@ -55,16 +59,27 @@ def deal(
         pause = random.uniform(0.03, 0.6) if random.random() < 0.15 else 0
         starts.append(shoe.time)
         dealt.append((card, []))
-        for frame in shoe.slide(faces[card], speed=random.uniform(0.2, 1.5), pause=pause):
+        behind, overhang = None, None
+        if trouble == "doubles":
+            behind = faces[card if random.random() < 0.25 else CARDS[random.integers(52)]]
+            overhang = random.uniform(3, 55) * random.choice((-1, 1))
+        speed, back = random.uniform(0.2, 1.5), trouble == "push-backs"
+        for frame in shoe.slide(
+            faces[card], speed=speed, pause=pause, pushed_back=back, behind=behind, overhang=overhang
+        ):
             readings += stream.feed(frame.image, frame.time)
     for reading in readings + stream.finish():
         dealt[bisect_right(starts, reading.started) - 1][1].append(reading)
     return dealt
 
 
-def outcome(card: str, readings: list[Reading]) -> str:
+def outcome(card: str, readings: list[Reading], trouble: str | None = None) -> str:
     if len(readings) != 1:
         return "doubled" if readings else Outcome.LOST
+    if trouble == "doubles":
+        return score([card, card], readings[0].verdict)
+    if trouble == "push-backs":
+        return {Travel.BACK: "right", Travel.UNCLEAR: "unclear", Travel.THROUGH: "wrong"}[readings[0].travel]
     result = score([card], readings[0].verdict)
     return "stopped" if result is Outcome.RIGHT and readings[0].travel is not Travel.THROUGH else result
 
@@ -77,8 +92,8 @@ def try_deck(options: argparse.Namespace, name: str) -> tuple[Counter[str], list
     share = len(range(options.decks.index(name), options.passes, len(options.decks)))
     tally, tiles = Counter[str](), list[Tile]()
     for done in range(0, share, options.shoe):
-        for card, readings in deal(faces, min(options.shoe, share - done), random, network):
-            tally[result := outcome(card, readings)] += 1
+        for card, readings in deal(faces, min(options.shoe, share - done), random, network, options.trouble):
+            tally[result := outcome(card, readings, options.trouble)] += 1
             if result != Outcome.RIGHT:
                 said = " ".join(one.verdict.card or one.verdict.reason for one in readings)
                 print(f"  {name} {card}: {result}, {said}", file=sys.stderr)
@@ -99,6 +114,7 @@ def main() -> None:
     )
     parser.add_argument("--cache", type=Path, default=Path.home() / ".cache/smartshoe/unseen-decks")
     parser.add_argument("--sheet", type=Path, help="where to save a contact sheet of the failures")
+    parser.add_argument("--trouble", choices=("doubles", "push-backs"), help="make every pass one of these")
     parser.add_argument("--jobs", type=int, default=1, help="processes; the result does not depend on it")
     options = parser.parse_args()
     unseen_decks.fetch(options.cache)
@@ -116,7 +132,7 @@ def main() -> None:
             tiles += failures
     faults = sum(counts[kind] for kind in ("wrong", "phantom", "lost", "doubled"))
     print(f"{counts.total()} passes: " + ", ".join(f"{count} {kind}" for kind, count in counts.most_common()))
-    print(f"read with its suit: {counts['right'] / counts.total():.3%}")
+    print(f"right: {counts['right'] / counts.total():.3%}")
     bound = upper_bound(faults, counts.total())
     print(f"wrong, lost or doubled: {faults}, at most {bound:.4%} (95% confidence)")
     if options.sheet and tiles:

@@ -58,7 +58,14 @@ def load_deck(settings: ReaderSettings, live: bool = False) -> "Deck | None":
 
 
 def save(stored: "Stored", path: Path) -> None:
+    """What was there is kept beside it, as NAME.old."""
+    if path.is_file() and path.stat().st_size <= MAX_STORED_BYTES:
+        write_atomically(kept_as(path), path.read_bytes())
     write_atomically(path, stored.to_json().encode())
+
+
+def kept_as(path: Path) -> Path:
+    return path.with_name(path.name + ".old")
 
 
 def use_one_core() -> None:

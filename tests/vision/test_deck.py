@@ -85,7 +85,7 @@ def test_a_joker_is_not_learned_as_the_one_missing_card(pulled):
     cv2.drawMarker(star, (16, 20), 20, cv2.MARKER_STAR, 20, 2)
     specimens[ORDER.index("KD")] = replace(specimens[ORDER.index("KD")], crop=star)
     lesson = learn([*specimens, replace(specimens[0])])
-    assert (lesson.missing, lesson.passed_over) == (["KD"], [ORDER.index("KD") + 1, 54])
+    assert (lesson.missing, lesson.passed_over, lesson.repeats) == (["KD"], [ORDER.index("KD") + 1], 1)
 
 
 def test_a_white_blank_is_not_learned_as_the_cut_card(pulled):

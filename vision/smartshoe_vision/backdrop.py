@@ -19,7 +19,7 @@ OPENS = 14  # changed cells that open a pass
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _FOLLOW_EVERY = 0.1  # seconds between steps after a drifting light
 _PROBE = (16, 12)
-_SKIP_AT_MOST = 0.036  # seconds
+_SKIP_AT_MOST = 0.045  # seconds
 _CREEP = 2.0  # seconds after which a few changed cells are dirt, and not a card
 
 
@@ -59,26 +59,36 @@ class Pace:
 
     def __init__(self) -> None:
         self._probe: Image | None = None
-        self._due = -np.inf
+        self._examined = -np.inf
 
     def hurry(self) -> None:
         """The next frame is to be examined, whatever it shows."""
-        self._due = -np.inf
+        self._examined = -np.inf
 
-    def skips(self, frame: Image, time: float, cover: int | None) -> bool:
-        """`cover` is the cells that a card covered in the last frame examined; None if there is no card."""
+    def skips(self, frame: Image, time: float, cover: int | None, longest: float = np.inf) -> bool:
+        """`cover` is the cells that a card covered in the last frame examined; None if there is no card.
+
+        At most `longest` seconds go by between two frames that are examined.
+        """
+        if cover is not None and cover <= CELLS / 4:
+            self._probe = None  # so thin a sliver might go without the probe seeing it
+            return False
         probe = cv2.resize(frame, _PROBE, interpolation=cv2.INTER_LINEAR)
-        if time < self._due and self._probe is not None and probe.shape == self._probe.shape:
+        if (
+            time - self._examined < min(longest, _SKIP_AT_MOST)
+            and self._probe is not None
+            and probe.shape == self._probe.shape
+        ):
             apart = cv2.absdiff(probe, self._probe)
             if cover is None:
                 if cv2.norm(apart, cv2.NORM_INF) <= 2.5 * NOISE:
                     return True
-            elif cover > CELLS / 4:
+            else:
                 # An empty frame would change all that so large a card covers, so it is never skipped.
                 moved = cv2.countNonZero(above(brightest(apart) if apart.ndim == 3 else apart, 2.5 * NOISE))
-                if moved <= 0.25 * _PROBE[0] * _PROBE[1] * cover / CELLS:
+                if moved <= 0.45 * _PROBE[0] * _PROBE[1] * cover / CELLS:
                     return True
-        self._probe, self._due = probe, time + _SKIP_AT_MOST
+        self._probe, self._examined = probe, time
         return False
 
 

@@ -153,7 +153,7 @@ class Deck(Stored):
             card, judgement = rank + "?", replace(judgement, strength=ranks[rank])
         elif ranks[rank] >= SURE_PRINT and ranks[rank] - ranks[card[0]] > SURE_MARGIN:
             return Opinion(replace(judgement, card=None, reason="the index does not match the learned deck"))
-        if card[1] == "?" and suit == judgement.suit and _stands_out(suits, suit, SURE_MARGIN / 2):
+        if card[1] == "?" and suit == judgement.suit and _stands_out(suits, suit, SURE_MARGIN / 4):
             card = card[0] + suit
         elif card[1] != "?" and suits[suit] >= _CLOSE_PRINT and suits[suit] - suits[card[1]] > SURE_MARGIN:
             card = card[0] + "?"
@@ -164,8 +164,9 @@ class Deck(Stored):
 
 
 def _stands_out(scores: dict[str, float], best: str, margin: float = SURE_MARGIN) -> bool:
+    """Close to one glyph, and at least twice as far from any other."""
     runner_up = max(score for name, score in scores.items() if name != best)
-    return scores[best] >= max(SURE_PRINT, runner_up + margin)
+    return scores[best] >= max(SURE_PRINT, runner_up + margin, (1 + runner_up) / 2)
 
 
 def same_colour(one: Colour, other: Colour) -> bool:

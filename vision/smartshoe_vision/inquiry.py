@@ -122,12 +122,22 @@ class Inquiry:
             self._look_closer()
 
     def _confirm(self) -> None:
-        if self._best in self.card.shots:
-            for shot in self.card.beside(self._best):
-                if self.tally.settled:
-                    break
-                if not shot.looked:
-                    self.look(shot)
+        """Seek the best index again in the frames beside it."""
+        own, best = self._best, self.tally.best
+        if own is None or best is None or own not in self.card.shots:
+            return
+        for shot in self.card.beside(own):
+            if self.tally.settled:
+                break
+            if shot.looked:
+                continue
+            # Only over a calibrated window, where the other looks have covered the whole card.
+            again = self._eye.follow(best, own.image, shot.image, shot.time) if self._fixed else None
+            if again is not None and again.card and again.whole:
+                shot.looked = True
+                self.tally.add(Look([again], 0))
+            else:
+                self.look(shot)
 
     def _look_closer(self) -> None:
         """With no second frame to agree, an index must read alike under small shifts and turns."""
@@ -172,7 +182,7 @@ class Inquiry:
         return Strip(self._eye.upright(shot.image), best.index, best.paper, backdrop)
 
     def _corners(self, shot: Shot) -> list[bool | None]:
-        seen = [one for one in self.tally.read if one.time == shot.time]
+        seen = [one for one in self.tally.read if one.time == shot.time and one.whole]
         return [in_corner(shot, self._as_filmed(one.index, shot), one.paper) for one in seen]
 
     def _as_filmed(self, index: Index, shot: Shot) -> Index:

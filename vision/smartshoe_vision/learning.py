@@ -60,7 +60,8 @@ class Lesson:
     seen: int
     settled: int  # doubtful cards named by "each of the 52 once"
     answered: int
-    passed_over: list[int]  # places of jokers, repeats and cards left unnamed
+    repeats: int
+    passed_over: list[int]  # places of jokers and cards left unnamed
     missing: list[str]
 
 
@@ -129,6 +130,7 @@ def learn(specimens: Sequence[Specimen], language: str | None = None, ask: Ask |
     named, doubtful = _sort_out([one for one in specimens if one.crop is not None])
     if not named:
         raise VisionError("No card could be read, so nothing was learned. Run: smartshoe calibrate")
+    repeats = {one for one in specimens if one.card in named} - set(named.values())
     settled = _settle(named, doubtful, language)
     answered = 0
     while doubtful and len(named) < len(CARDS) and ask is not None:
@@ -148,7 +150,7 @@ def learn(specimens: Sequence[Specimen], language: str | None = None, ask: Ask |
         )
     cut_card = _cut_card(specimens, list(named.values()))
     prints = dict(zip(named, map(encode, _crops(named)), strict=True))
-    used = {*named.values(), cut_card}
+    used = {*named.values(), *repeats, cut_card}
     return Lesson(
         Deck(
             prints={card: prints[card] for card in CARDS if card in prints},
@@ -157,6 +159,7 @@ def learn(specimens: Sequence[Specimen], language: str | None = None, ask: Ask |
         len(specimens),
         settled,
         answered,
+        len(repeats),
         [place for place, one in enumerate(specimens, 1) if one not in used],
         [card for card in CARDS if card not in named],
     )

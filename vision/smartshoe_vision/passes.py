@@ -15,6 +15,7 @@ SLIDE_STEP = 0.11  # seconds between frames, beyond which a slide cannot be foll
 _WELL_IN = 0.62  # of the pass's greatest extent
 _STRIDE = 0.7  # windows between two looks, so that any index is whole in one of them
 _MOST_PARTS = 5
+_LONGEST_CROSSING = 0.2  # seconds
 _REFRESH = 0.5  # seconds; a resting card is kept again, as focus may have settled
 
 
@@ -58,7 +59,14 @@ class Pass:
         self.lapsed = False  # frames were lost while it moved
         self.sensed = False  # the beam saw it
         self._energy = 0.0
+        self._widest = 0  # the greatest extent
+        self._rate = 0.0  # the fastest that the extent has changed, in cells a second
         self._examined = time  # `ended` also counts frames that were skipped
+
+    @property
+    def crossing(self) -> float:
+        """Seconds that the card takes to cross the window, at the fastest that it has been seen to move."""
+        return self._widest / self._rate if self._rate else 0.0
 
     def add(self, shot: Shot, excess: Image | None = None) -> None:
         """Keep a frame unless it repeats the last. `excess` is how far each cell is from the backdrop."""
@@ -71,19 +79,23 @@ class Pass:
             shot.mask = above(excess, 0.3 * self.contrast)
             shot.cover = cv2.countNonZero(shot.mask)
         self.peak = max(self.peak, shot.cover)
+        shot.outline()
+        self._widest = max(self._widest, shot.extent)
         if self.shots:
             last = self.shots[-1]
             self.step = min(self.step or gap, gap)
             shot.still = cv2.norm(shot.thumb, last.thumb, cv2.NORM_INF) <= 2.5 * NOISE
-            if shot.still and last.still and shot.time - last.time < _REFRESH:
-                return
-            shot.novelty = cv2.norm(shot.thumb, last.thumb, cv2.NORM_L1)
-            shot.moving = last.moving + (0 if shot.still else since)
             if not shot.still:
                 self.moved = shot.time
+                self._rate = max(self._rate, abs(shot.extent - last.extent) / max(since, 1e-4))
                 if gap > max(0.15, 5 * self.step) and share_changed(shot.thumb, last.thumb) > 0.1:
                     self.lapsed = True
-        shot.outline()
+            # Blank paper looks still as it slides, and may bear a second card's faint edge.
+            sliding = not shot.still or shot.time - self.moved < min(self.crossing, _LONGEST_CROSSING)
+            if not sliding and last.still and shot.time - last.time < _REFRESH:
+                return
+            shot.novelty = cv2.norm(shot.thumb, last.thumb, cv2.NORM_L1)
+            shot.moving = last.moving + since * sliding
         self.shots.append(shot)
         if len(self.shots) > min(MOST_SHOTS, max(FEWEST_SHOTS, MOST_BYTES // shot.image.nbytes)):
             self._thin()

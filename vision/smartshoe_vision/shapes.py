@@ -32,7 +32,7 @@ def paper_cells(thumb: Image, paper: Colour) -> Image:
 
 def blank_colour(shot: Shot) -> Colour | None:
     """The colour of what covers the backdrop, if nothing is printed on it."""
-    inside = cv2.erode(shot.mask, np.ones((5, 5), np.uint8))
+    inside = cv2.erode(shot.mask, np.ones((5, 5), np.uint8), borderValue=(0,))
     cells = cv2.countNonZero(inside)
     if (
         cells < 0.03 * CELLS

@@ -18,6 +18,7 @@ from smartshoe_vision.readings import Image
 Rectangle = tuple[int, int, int, int]  # x, y, width, height
 HINT = 0.5  # strength at which an unread index still counts against another
 _MOST_EXAMINED = 6
+_FOLLOW_SIZE = 12  # pixels from rank to suit
 _WELL_PLACED = 0.08  # in index sizes and radians
 
 
@@ -109,6 +110,25 @@ class Eye:
             if read:
                 break
         return Look(_apart(sightings), printed)
+
+    def follow(self, seen: Sighting, before: Image, frame: Image, time: float) -> Sighting | None:
+        """Read an index again in a frame where it has slid on. Matching costs less than the finder."""
+        grey, zoom = self.upright(frame), _FOLLOW_SIZE / seen.index.size
+        old, new = (cv2.resize(one, None, fx=zoom, fy=zoom) for one in (self.upright(before), grey))
+        x, y = round(seen.index.x * zoom), round(seen.index.y * zoom)
+        wide, high = (
+            round(0.4 * _FOLLOW_SIZE + 0.4 * abs(part) * zoom) for part in (seen.index.dx, seen.index.dy)
+        )
+        patch = old[max(0, y - high) : y + high, max(0, x - wide) : x + wide]
+        if patch.shape != (2 * high, 2 * wide) or old.shape != new.shape:
+            return None
+        _, likeness, _, (left, top) = cv2.minMaxLoc(cv2.matchTemplate(new, patch, cv2.TM_CCOEFF_NORMED))
+        if likeness < 0.7:
+            return None
+        moved = replace(
+            seen.index, x=seen.index.x + (left + wide - x) / zoom, y=seen.index.y + (top + high - y) / zoom
+        )
+        return self.examine(grey, moved, time)
 
     def examine(self, grey: Image, index: Index, time: float, views: int = 1) -> Sighting:
         if views == 1:

@@ -130,11 +130,13 @@ class Stream:
         # A faint card's going might not show, and the first frames of any card must be there to agree.
         if not steady or (card is not None and (len(card.shots) < 3 or card.contrast < STRONG)):
             self._pace.hurry()
-        if not self._pace.skips(view, time, card.shots[-1].cover if card else None):
-            return False
-        if card is not None:
+        if card is None:
+            return self._pace.skips(view, time, None)
+        # Each part of a card must show in several frames, however little it changes them.
+        if self._pace.skips(view, time, card.shots[-1].cover, 0.2 * card.crossing):
             card.ended = time
-        return True
+            return True
+        return False
 
     def _inquire(self, time: float) -> Inquiry:
         return Inquiry(self.eye, time, fixed=bool(self._habits.window))
@@ -268,7 +270,8 @@ class Stream:
         if card.sensed or edged:
             inquiry.gather(thorough=card.sensed or habits.large_enough(card.peak))
         best = tally.best if tally.read else None
-        course = trace(card, best.index.size if best else None, habits.window, habits.side)
+        window = True if habits.slides and not best else habits.window
+        course = trace(card, best.index.size if best else None, window, habits.side)
         if not (tally.hinted or card.sensed):
             # With no edge, and no return to the old view, only the light has changed.
             leftover = not edged if after is None else left is not None and endings.remains(card, left, after)

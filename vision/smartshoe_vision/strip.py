@@ -26,7 +26,9 @@ class Strip:
         if backdrop is not None and (behind := cv2.mean(backdrop)[0]) > 0.3 * paper:
             # A light backdrop would pass for more paper.
             apart = cv2.absdiff(grey, cv2.resize(backdrop, grey.shape[::-1]))
-            grey = cv2.min(grey, above(apart, 0.5 * abs(paper - behind)))
+            grey = cv2.min(grey, above(apart, max(0.5 * abs(paper - behind), 0.1 * paper)))
+            # On a backdrop as white as the paper, no edge of any card shows.
+            self._level = paper if abs(paper - behind) > 0.15 * paper else 1000
         self._view, self._x, self._y = _upright(grey, index)
         self._closed = cv2.morphologyEx(self._view, cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8))
         self._paper = above(self._closed, 0.45 * self._level)

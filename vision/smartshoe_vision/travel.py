@@ -47,7 +47,7 @@ def sliding_in(card: Pass) -> bool:
         return False
     first = card.well_in()[0]
     scene = card.shots[0].scene
-    if first < 2 or scene is None or scene.busy:
+    if first < (1 if card.step < 0.02 else 2) or scene is None or scene.busy:
         return False
     # An edge that crosses a window is as long when half way in as when all the way.
     early, full = card.shots[first - 1].box, card.shots[first].box

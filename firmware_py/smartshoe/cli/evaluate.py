@@ -10,6 +10,7 @@ from smartshoe.cli.common import ConfigOption, JsonOption, print_json
 from smartshoe.config import load_config
 from smartshoe.errors import InputError
 from smartshoe.fitting.options import CalibrationOption, DeckOption, LanguageOption, reader_settings
+from smartshoe.fitting.report import fitting_used
 from smartshoe.fitting.steps import save_picture
 
 if TYPE_CHECKING:
@@ -50,6 +51,8 @@ def command(
         _print_json(result, source, sheet)
     elif result.total:
         _print_words(result, source)
+        for line in fitting_used(settings):
+            print(line)
     else:
         print(f"{source}: nothing to score.")
     if result.failures:

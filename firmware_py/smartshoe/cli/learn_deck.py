@@ -50,6 +50,7 @@ def command(
                 "learned": len(lesson.deck.prints),
                 "settled": lesson.settled,
                 "answered": lesson.answered,
+                "repeats": lesson.repeats,
                 "passed_over": lesson.passed_over,
                 "missing": lesson.missing,
                 "cut_card": lesson.deck.cut_card is not None,

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from smartshoe.reading import ReaderSettings, kept_as
+
 if TYPE_CHECKING:
     from smartshoe_vision.calibrator import Outcome
     from smartshoe_vision.learning import Lesson
@@ -36,8 +38,10 @@ def lesson_lines(lesson: "Lesson", cut_card_wanted: bool = False) -> list[str]:
         lines.append(f"Settled by what was missing: {lesson.settled}.")
     if lesson.answered:
         lines.append(f"Named by you: {lesson.answered}.")
+    if lesson.repeats:
+        lines.append(f"Seen more than once, and learned only the first time: {lesson.repeats}.")
     if lesson.passed_over:
-        lines.append(f"Left out, as repeats or unread: card {', '.join(map(str, lesson.passed_over))}.")
+        lines.append(f"Left out, unread: card {', '.join(map(str, lesson.passed_over))}.")
     if lesson.missing:
         lines.append(
             f"Not seen: {' '.join(lesson.missing)}. Other cards of their rank and suit stand in for them."
@@ -50,8 +54,27 @@ def lesson_lines(lesson: "Lesson", cut_card_wanted: bool = False) -> list[str]:
 
 
 def saved(path: Path, setting: str, by_default: bool) -> str:
+    lines = [f"Saved as {path}"]
+    if kept_as(path).exists():
+        lines.append(f"The one before is kept as {kept_as(path).name}")
     if by_default:
-        return f"Saved as {path}\nA live camera will use it from now on."
-    return (
-        f"Saved as {path}\nIt is used where the configuration's [reader] {setting}, or --{setting}, names it."
-    )
+        lines.append(
+            f"A live camera will use it from now on. For pictures and videos, give --{setting} FILE."
+        )
+    else:
+        lines.append(f"To use it, give --{setting} FILE, or set {setting} under [reader].")
+    return "\n".join(lines)
+
+
+def fitting_used(settings: ReaderSettings) -> list[str]:
+    """Which stored files a score rests on, and which are there but were not used."""
+    lines = []
+    for name, named, path in (
+        ("calibration", settings.calibration, settings.calibration_path),
+        ("deck", settings.deck, settings.deck_path),
+    ):
+        if named is not None:
+            lines.append(f"Used the {name} {path}")
+        elif path.exists():
+            lines.append(f"The saved {name} was not used. To score with it, add: --{name} {path}")
+    return lines
