@@ -33,7 +33,7 @@ def shows_marks(grey: Image) -> bool:
     """Whether large dark marks lie within the lightest part of the view, as ink does on a card."""
     small = cv2.resize(grey, (64, 64), interpolation=cv2.INTER_AREA)
     paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((19, 19), np.uint8), borderValue=(0,))
-    marked = (paper > 0.7 * paper.max()) & (small < 0.87 * paper - 4)
+    marked = (paper > max(30, 0.7 * paper.max())) & (small < 0.87 * paper - 4)
     return bool(marked.mean() > 0.025)
 
 
