@@ -23,7 +23,9 @@ WIDE_LOOKS = 3  # frames searched at every size
 _ALL_VIEWS = 5
 _COURTS = "JQK"
 _COURT_GLYPHS = [GLYPHS.index(letter) for letter in _COURTS]
-_LEAST_DOUBT, _COURT_ART = 0.0005, 0.7
+_LEAST_DOUBT = 0.01
+_LEAST_DOUBT_OF_9 = 0.00015  # a Q whose tail curls under its bowl is very like one
+_COURT_ART = 0.5
 
 
 class Inquiry:
@@ -226,9 +228,13 @@ class Inquiry:
         return False
 
     def _may_be_court(self, best: Sighting) -> bool:
-        """Some Qs are very like a 9. Where the reader has the least doubt, the card's art has a say."""
-        beliefs = [one.evidence.rank[_COURT_GLYPHS].sum() for one in self.tally.read]
-        return sum(beliefs) / len(beliefs) > _LEAST_DOUBT and any(
+        """Where either reader has some doubt of a number, the card's art has a say."""
+        beliefs = [
+            one.evidence.rank[_COURT_GLYPHS].sum() + one.evidence.rank_likeness[_COURT_GLYPHS].max()
+            for one in self.tally.read
+        ]
+        least = _LEAST_DOUBT_OF_9 if best.judgement.glyph == "9" else _LEAST_DOUBT
+        return sum(beliefs) / len(beliefs) > least and any(
             self._strip(shot, best).fine_print() > _COURT_ART for shot in self.card.spread()
         )
 
