@@ -5,6 +5,7 @@ from dataclasses import replace
 from smartshoe.errors import InputError
 from smartshoe.table import protection
 from smartshoe.table.alerts import Alert
+from smartshoe.table.betting import before_first_card
 from smartshoe.table.closing import discard, set_aside, void_open_coup
 from smartshoe.table.inputs import Drawn
 from smartshoe.table.layout import burn_left, unread
@@ -17,7 +18,7 @@ def begin_shoe(turn: Turn) -> None:
         # Its result was withdrawn and its cards undone; the money must still go back.
         void_open_coup(turn)
     play = turn.play
-    set_aside(turn, play.held_pulls)
+    set_aside(turn, (*(() if play.burn else play.pulls), *play.held_pulls))
     used = play.shoe == 0 or play.number > 1 or bool(play.gone or play.pulls)
     if used and turn.rules.protected:
         remembered = protection.remember(unpack(play.gone), map(coup_of, play.results))
@@ -30,10 +31,12 @@ def begin_shoe(turn: Turn) -> None:
 def new_shoe(turn: Turn) -> None:
     if turn.is_open("mismatch"):
         raise InputError("A result is queried: settle that before a new shoe")
-    if turn.play.mid_coup and not turn.is_open("resumed"):
+    # A card carried over from an overdraw has not opened a coup yet.
+    mid_coup = turn.play.mid_coup and not before_first_card(turn.play)
+    if mid_coup and not turn.is_open("resumed"):
         raise InputError("No new shoe in mid-coup: finish the coup or void it first")
     turn.heed_supervisor("new")
-    if turn.play.mid_coup:
+    if mid_coup:
         void_open_coup(turn)  # with buttons alone, this is the way to void a resumed coup
     else:
         begin_shoe(turn)
