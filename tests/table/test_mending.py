@@ -140,3 +140,8 @@ def test_last_and_no_bet_mark_the_coup_on_show():
     felt = Felt().do(f"{BANKER_NATURAL} cut nobet")
     assert (felt.view.last_coup, felt.view.no_bet, felt.view.next_is_last) == (False, False, True)
     assert (felt.do("KS").view.last_coup, felt.view.no_bet, felt.view.next_is_no_bet) == (True, True, False)
+
+
+def test_a_new_shoe_sets_a_carried_card_aside():
+    felt = Felt("table").do(f"{BANKER_NATURAL} QD clear show new {PLAYER_NATURAL} show")
+    assert (list(felt.standing), len(felt.of("burn"))) == ([(1, 1), (2, 1)], 1)
