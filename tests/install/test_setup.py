@@ -10,6 +10,7 @@ from smartshoe.access import Pins
 from smartshoe.config import Config, load_config, render
 from smartshoe.errors import InputError
 from smartshoe.install import service
+from smartshoe.install.croupier import check_means
 from smartshoe.install.draft import Draft
 from smartshoe.install.guide import set_up
 from smartshoe.reading import open_stream
@@ -51,6 +52,7 @@ def test_a_fresh_kit_ends_able_to_read_cards(bench, systemd, tmp_path, monkeypat
         "none",
     )
     assert (systemd / "calls").read_text().split() == ["start"]
+    assert {"seeing cards", "keying in"} <= bench.having("warning")
     assert Pins().check("1234") == "croupier"
     stream = open_stream(config.reader, live=True)
     assert stream.calibration.mirror
@@ -69,6 +71,64 @@ def test_the_kit_is_not_ready_without_a_calibration(bench, tmp_path):
     bench.answers = {"calibrate": "n", "learn_deck": "n"}
     assert not set_up(tmp_path / "config.toml", "pi", [], bench)
     assert not bench.having("failed")
+
+
+@pytest.fixture
+def fitted(bench, tmp_path):
+    """The configuration of USB camera 0, calibrated."""
+    bench.chip.levels[18] = 1
+    bench.cards, bench.answers = {"calibrate": CARDS[:8]}, {"learn_deck": "n"}
+    assert set_up(tmp_path / "c.toml", "0", [], bench)
+    return tmp_path / "c.toml"
+
+
+def test_a_calibration_is_kept_for_its_camera_and_made_again_for_another(bench, fitted, capsys):
+    calibration = load_config(fitted).reader.calibration_path
+    first = calibration.stat().st_ino
+    assert set_up(fitted, "0", [], bench)
+    assert (calibration.stat().st_ino, "Keeping the calibration" in capsys.readouterr().out) == (first, True)
+    assert set_up(fitted, "1", [], bench)
+    assert calibration.stat().st_ino != first
+
+
+def test_another_cameras_calibration_is_never_used_unasked(bench, fitted):
+    bench.attended = False
+    assert not set_up(fitted, "pi", [], bench)
+    assert open_stream(load_config(fitted).reader, live=True).calibration is None
+    assert not set_up(fitted, "pi", [], bench)
+
+
+def test_a_recording_leaves_the_live_cameras_calibration_alone(bench, fitted, tmp_path):
+    calibration = load_config(fitted).reader.calibration_path
+    before = calibration.read_bytes()
+    (tmp_path / "film.mp4").touch()
+    assert not set_up(fitted, str(tmp_path / "film.mp4"), [], bench)
+    assert calibration.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("settings", "has_pin", "lacking"),
+    [
+        ({}, True, ["seeing cards", "keying in"]),
+        ({"web": "8080"}, True, ["seeing cards", "keying in"]),
+        ({"web": "0.0.0.0:8080"}, False, ["keying in"]),
+        ({"web": "0.0.0.0:8080"}, True, []),
+        ({"display": ["max7219:0.0"], "keypad": {"device": "auto"}}, False, ["seeing cards"]),
+        ({"display": ["cd5220:loop://"], "keypad": {"device": "auto"}}, False, []),
+    ],
+)
+def test_a_table_needs_a_way_to_see_cards_and_to_key_one_in(settings, has_pin, lacking):
+    found = check_means(Config(camera="pi", **settings), has_pin, for_service=True)
+    assert [finding.check for finding in found] == lacking
+
+
+def test_a_slip_is_answered_at_once_and_in_a_sentence(smartshoe, tmp_path):
+    (tmp_path / "c.toml").write_text('cards = "-"')
+    typed = "\neight\n" + "\n" * 7 + "12\n1234\n4321\n"
+    said = smartshoe("setup", "--config", "c.toml", stdin=typed).stdout
+    assert said.count("The same again?") == 1
+    for sentence in ("Type a number from 1 to 12", "A PIN is 4 to 12 digits", "The two differ"):
+        assert f"\n{sentence}" in said
 
 
 def test_the_service_is_never_given_a_recording(bench, tmp_path, monkeypatch):

@@ -79,8 +79,9 @@ def _frames(camera: Camera) -> Iterator[tuple[Image, float]]:
         yield frame.image, frame.time
 
 
-def _check_view(image: Image, source: str, config: Config) -> Iterator[Finding]:
-    calibration = load_calibration(config.reader, live=True)
+def _check_view(image: Image, source: str, config: Config, fitted: bool) -> Iterator[Finding]:
+    # A calibration that no longer fits must not stop setup from making a new one.
+    calibration = load_calibration(config.reader, live=True) if fitted else None
     lit_mark = source == "pi" if config.capture.lit_mark is None else config.capture.lit_mark
     if not lit_mark and not (calibration and calibration.mark):
         yield Finding("lit mark", "skipped", "none is set, so a dark window and a covered lens look alike")
@@ -119,7 +120,7 @@ def _check_live(source: str, config: Config, talk: Talk, cards: bool) -> Iterato
             yield Finding("camera", "warning", note, "Change that setting under [capture], or leave it out.")
         wanted = config.capture.fps or (pi.FPS if source == "pi" else None)
         yield judge_rate(len(times), camera.dropped - dropped, times[-1] - times[0], wanted)
-        yield from _check_view(image, source, config)
+        yield from _check_view(image, source, config, fitted=cards)
         if cards and not talk.attended:
             yield Finding("cards", "skipped", "reading some takes a hand")
         elif cards:

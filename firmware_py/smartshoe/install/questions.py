@@ -10,6 +10,7 @@ from smartshoe.config import Config
 from smartshoe.devices.rig import is_live
 from smartshoe.devices.settings import DISPLAY_KINDS
 from smartshoe.errors import InputError
+from smartshoe.game.odds import MOST_DECKS
 from smartshoe.install.draft import Draft
 from smartshoe.install.talk import Talk
 from smartshoe_hardware.keypad import find_keypads
@@ -28,9 +29,15 @@ def _ask(
         except InputError as error:
             if not talk.attended:
                 raise
-            talk.say(str(error))
+            talk.say(_sentence(error))
         else:
             return
+
+
+def _sentence(error: InputError) -> str:
+    """An error as the reply to an answer, with no setting's name in it."""
+    text = re.sub(r"^[a-z_.]+ cannot be ", "it cannot be ", re.sub(r"^[a-z_.]+: ", "", str(error)))
+    return text[:1].upper() + text[1:]
 
 
 def _ask_setting(
@@ -41,6 +48,12 @@ def _ask_setting(
 
 def _optional(answer: str) -> str | None:
     return None if answer.lower() == NONE else answer
+
+
+def _decks(answer: str) -> int:
+    if not (answer.isdecimal() and 1 <= int(answer) <= MOST_DECKS):
+        raise InputError(f"type a number from 1 to {MOST_DECKS}, in figures.")
+    return int(answer)
 
 
 def camera_setting(answer: str, for_service: bool) -> dict[str, Any]:
@@ -110,9 +123,7 @@ def _ask_keypad(draft: Draft, talk: Talk) -> None:
 def ask_about_the_table(draft: Draft, talk: Talk, camera: str, given: set[str], for_service: bool) -> None:
     """`given` names what the command line has settled, and `camera` is the one to offer if none is set."""
     _ask_setting(draft, talk, "table", "The table's name?")
-    _ask_setting(
-        draft, talk, "decks", "How many decks?", lambda text: int(text) if text.isdecimal() else text
-    )
+    _ask_setting(draft, talk, "decks", "How many decks?", _decks)
     _ask_setting(
         draft, talk, "mode", "Mode: assist (shows all at once), table (house procedure) or training?"
     )
@@ -152,6 +163,7 @@ def ask_about_the_table(draft: Draft, talk: Talk, camera: str, given: set[str], 
         _ask_displays(draft, talk)
     _ask_keypad(draft, talk)
     if talk.attended:
+        talk.say("A table needs a tablet on the console, or a number pad and a two-line display.")
         talk.say("Scoreboard and console: 127.0.0.1:8080 serves this computer, 0.0.0.0:8080 its network.")
     _ask_setting(draft, talk, "web", "Where should they be served?", _optional)
 
@@ -161,11 +173,13 @@ def ask_for_pin(pins: Pins, role: Role, talk: Talk) -> None:
     text = f"The {role}'s PIN, {SHORTEST} to {LONGEST} digits (Enter {enter})?"
     while pin := talk.ask(role, text, secret=True):
         try:
+            if not re.fullmatch(f"[0-9]{{{SHORTEST},{LONGEST}}}", pin):
+                raise InputError(f"a PIN is {SHORTEST} to {LONGEST} digits. Try again.")
             if talk.ask(f"{role}_again", "The same again?", secret=True) != pin:
                 raise InputError("the two differ. Try again.")
             pins.set(role, pin)
         except InputError as error:
-            talk.say(str(error))
+            talk.say(_sentence(error))
         else:
             break
     has_one = role in pins.roles()
