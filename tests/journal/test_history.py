@@ -17,7 +17,7 @@ from tests.journal.books import BANKER_WINS, PLAYER_WINS, SIX_CARDS, deal, edit,
 
 # Coup 1 is corrected to a tie, 2 is voided after its result, 3 before it, and 4 stands; then shoe 2.
 EVENING = f"""dealer:=1+1 bet:1:banco:100 {BANKER_WINS} show fix:P2:2S {PLAYER_WINS} show void 7H 4D void
-dealer:李 {SIX_CARDS} 2S clear show void new {PLAYER_WINS} show 3S"""
+dealer:李 {SIX_CARDS} 2S clear show 5D void new {PLAYER_WINS} show 3S"""
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +65,7 @@ def test_a_coup_is_replayed_with_its_correction_and_nothing_of_the_next(history)
     ] == [
         "Result: Banker wins 9-6 (Player 7H 9S, Banker 4D 5H)",
         "Bets",
-        "Supervisor (typed) allows 'correct' after the result",
+        "Supervisor (typed) allows a card to be corrected after the result",
         "The result is withdrawn",
         "Correction (typed): card P2 is corrected",
         "Player's second card is 2S",
@@ -73,6 +73,38 @@ def test_a_coup_is_replayed_with_its_correction_and_nothing_of_the_next(history)
         "Corrected bets",
     ]
     assert "Alert: OVERDRAW" in history("--shoe", 1, "--coup", 4, "--replay").out
+
+
+@pytest.mark.parametrize(
+    ("words", "house", "told"),
+    [
+        ("4C KH 9C 2H show fix:P1:5C", {}, "allows a card to be corrected after cards were shown"),
+        ("9C 2H remove:2", {"burn": "value"}, "allows a card to be taken out during the burn"),
+        (f"{BANKER_WINS} 2S clear", {}, "clears the OVERDRAW alert"),
+        (f"{BANKER_WINS} 2S undo", {}, "allows an undo at the OVERDRAW alert"),
+    ],
+)
+def test_only_an_alert_is_called_one(path, command, words, house, told):
+    replay = command("history", "--journal", deal(path, words, **house), "--replay").out
+    assert f"Supervisor (typed) {told}\n" in replay
+
+
+def test_a_corrected_result_is_marked_and_is_no_void(path, command):
+    words = f"{BANKER_WINS} show fix:P2:2S {PLAYER_WINS} show undo show 7H ? 9S 5H show key:4D 7H void"
+    journal = ("history", "--journal", deal(path, words))
+    assert ["corrected" in line for line in command(*journal).out.splitlines()[1:]] == [True, False, False]
+    rows = csv.DictReader(command(*journal, "--csv", "-").out.splitlines())
+    assert [row["corrected"] for row in rows] == ["1", "0", "0"]
+    headings, figures = (line.split() for line in command(*journal, "--shoes").out.splitlines())
+    shoe = dict(zip(headings[2:], figures[3:], strict=False))
+    assert (shoe["Coups"], shoe["Voided"], shoe["Corrected"]) == ("3", "1", "1")
+
+
+@pytest.mark.parametrize("name", ["history", "verify"])
+def test_with_no_journal_it_says_which_runs_keep_one(command, name):
+    answer = command(name)
+    assert (answer.status, "only with --journal" in answer.err) == (2, True)
+    assert "Check the name" in command(name, "--journal", "absent").err
 
 
 def test_a_coup_voided_after_the_next_began_does_not_stand(path, command):

@@ -12,7 +12,7 @@ from smartshoe.cli.common import ConfigOption, JsonOption
 from smartshoe.cli.journals import JournalOption, journal_path
 from smartshoe.errors import InputError
 from smartshoe.journal import export, words
-from smartshoe.journal.records import Records, standing
+from smartshoe.journal.records import Records, fates
 from smartshoe.journal.report import dispute_report, story_of
 from smartshoe.table.events import Event
 
@@ -61,7 +61,7 @@ def command(
             _write_csv(records, csv, export.COUP_COLUMNS, _coups(records, numbers, coup))
         else:
             _list(
-                _coups(records, numbers, coup),
+                _coups(records, numbers, coup, marked=not as_json),
                 as_json,
                 words.COUP_HEADINGS,
                 words.coup_line,
@@ -83,10 +83,13 @@ def _check_options(given: set[str]) -> None:
         raise InputError("a report is about one coup: add --shoe N --coup N.")
 
 
-def _coups(records: Records, shoes: Iterable[int], only: int | None) -> Iterator[Event]:
+def _coups(records: Records, shoes: Iterable[int], only: int | None, marked: bool = True) -> Iterator[Event]:
+    """Not `marked`, they are exactly the events that the table printed."""
     for shoe in shoes:
         events = story_of(records, shoe, only) if only else records.stream(shoe, "coup", "void")
-        yield from (coup for coup in standing(events) if only in (None, coup["number"]))
+        for fate in fates(events):
+            if fate.stands and only in (None, fate.event["number"]):
+                yield fate.event | {"corrected": fate.corrected} if marked else fate.event
 
 
 def _every_event(records: Records, shoe: int | None) -> Iterator[Event]:

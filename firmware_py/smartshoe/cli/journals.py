@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from smartshoe.journal.database import JournalError, explained
+
 JournalOption = Annotated[
     Path | None,
     typer.Option("--journal", metavar="FILE", help="The journal. Left out, the one that a live table keeps."),
@@ -16,4 +18,12 @@ def journal_path(journal: Path | None, config: Path | None) -> Path:
         return journal.expanduser()
     from smartshoe.config import load_config  # slow to load, and a named file needs none of it
 
-    return load_config(config).journal_path
+    settings = load_config(config)
+    path = settings.journal_path
+    with explained(path, "read"):
+        if settings.journal is None and not path.exists():
+            raise JournalError(
+                f"there is no journal at {path}, where a live camera keeps one. A run from typed cards or "
+                "files keeps one only with --journal FILE: name it here too. On an installed Pi, use sudo."
+            )
+    return path

@@ -15,11 +15,11 @@ from smartshoe.journal.words import local
 
 COUP_COLUMNS = (
     "shoe", "number", "time", "player", "banker", "player_total", "banker_total", "winner",
-    "natural", "player_pair", "banker_pair", "no_bet", "keyed", "dealer",
+    "natural", "player_pair", "banker_pair", "no_bet", "keyed", "dealer", "corrected",
 )  # fmt: skip
 SHOE_COLUMNS = (
     "shoe", "began", "latest", "ended", "coups", "player", "banker", "tie",
-    "voids", "corrections", "overrides",
+    "voids", "corrections", "overrides", "voided", "corrected",
 )  # fmt: skip
 _TIMES = ("time", "began", "latest")
 

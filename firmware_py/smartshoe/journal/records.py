@@ -7,11 +7,11 @@ and the console have, and it gives out of those only what the public events have
 import heapq
 import json
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from smartshoe.journal.database import DamageError, explained, open_to_read
 from smartshoe.table.events import Event
@@ -38,17 +38,39 @@ _FIELDS: dict[str, dict[str, type]] = {
 _LAST_TIME = 250e9  # the calendar ends with the year 9999
 
 
-def standing(events: Iterable[Event]) -> Iterator[Event]:
-    """The coups of a shoe that stand: a void withdraws one, and a later coup of its number replaces it."""
-    coups: dict[int, Event] = {}
+class Fate(NamedTuple):
+    """How a coup ended."""
+
+    event: Event  # the `coup` that stands, or the `void` that had the last word
+    corrected: bool  # it stands in place of a result with other cards
+
+    @property
+    def stands(self) -> bool:
+        return bool(self.event["event"] == "coup")
+
+
+def fates(events: Iterable[Event]) -> Iterator[Fate]:
+    """Each coup of a shoe: a void withdraws one, and a later coup of its number replaces it."""
+    latest: dict[int, Event] = {}
+    announced: defaultdict[int, set[str]] = defaultdict(set)
+
+    def settled(number: int) -> Fate:
+        event, versions = latest.pop(number), announced.pop(number, ())
+        return Fate(event, event["event"] == "coup" and len(versions) > 1)
+
     for event in events:
         if event["event"] == "coup":
-            coups[event["number"]] = event
-            if len(coups) > 8:  # only the last coup can be corrected, so the oldest is settled
-                yield coups.pop(min(coups))
-        elif event["event"] == "void":
-            coups.pop(event["number"], None)
-    yield from (coups[number] for number in sorted(coups))
+            announced[event["number"]].add(f"{event['player']} {event['banker']}")
+        if event["event"] in ("coup", "void"):
+            latest[event["number"]] = event
+        if len(latest) > 8:  # only the last coup can be corrected, so the oldest is settled
+            yield settled(min(latest))
+    yield from map(settled, sorted(latest))
+
+
+def standing(events: Iterable[Event]) -> Iterator[Event]:
+    """The coups of a shoe that stand."""
+    return (fate.event for fate in fates(events) if fate.stands)
 
 
 def _is_event(event: Any) -> bool:
@@ -156,7 +178,10 @@ class Records:
                 times["latest"] = event["time"]
                 yield event
 
-        winners = Counter(coup["winner"] for coup in standing(counted()))
+        winners: Counter[str] = Counter()
+        for fate in fates(counted()):
+            winners.update([fate.event["winner"]] if fate.stands else [])
+            tally.update(voided=int(not fate.stands), corrected=int(fate.corrected))
         if not times:
             return None
         return {
@@ -167,6 +192,9 @@ class Records:
             "coups": winners.total(),
             **{winner: winners[winner] for winner in ("player", "banker", "tie")},
             **{f"{kind}s": tally[kind] for kind in ("void", "correction", "override")},
+            # These count coups. `voids` counts events, and a corrected result has one too.
+            "voided": tally["voided"],
+            "corrected": tally["corrected"],
         }
 
     def shoes(self, limit: int = 20, before: int | None = None) -> list[dict[str, Any]]:

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
+from smartshoe.table.alerts import CATALOGUE
 from smartshoe.table.events import Event
 
 COUP_HEADINGS = "Shoe  Coup  Time                 Player       Banker       Result"
-SHOE_HEADINGS = "Shoe  Began                Coups  Player  Banker  Tie  Voids  Corrections  Overrides"
+SHOE_HEADINGS = "Shoe  Began                Coups  Player  Banker  Tie  Voided  Corrected  Overrides"
 
 _POSITIONS = {1: "first", 2: "second", 3: "third"}
 _CORRECTIONS = {
@@ -18,12 +19,21 @@ _CORRECTIONS = {
     "remove": "card {place} is taken out",
     "undo": "the last input is undone",
 }
+_ALLOWED = {
+    "correct": "allows a card to be corrected",
+    "insert": "allows a card to be inserted",
+    "remove": "allows a card to be taken out",
+    "undo": "allows an undo",
+    "void": "allows a void",
+    "new": "allows a new shoe",
+}
+# An override's other kinds are alerts.
+_OCCASIONS = {"result": "after the result", "disclosed": "after cards were shown", "burn": "during the burn"}
 _PLAIN = {
     "start": "{table} starts in {mode} mode",
     "shoe": "Shoe {shoe} is in play, with {decks} decks",
     "cut": "The cut card is out: coup {last} is the last",
     "shoe-end": "The shoe ends",
-    "cleared": "Alert closed: {kind} {subject}",
     "refused": "Refused: {text}",
 }
 
@@ -52,7 +62,11 @@ def result(coup: Event) -> str:
 
 
 def coup_line(coup: Event) -> str:
-    notes = {"no bets": coup.get("no_bet"), "keyed in": any(coup["keyed"])}
+    notes = {
+        "corrected": coup.get("corrected"),
+        "no bets": coup.get("no_bet"),
+        "keyed in": any(coup["keyed"]),
+    }
     notes[f"dealer {coup.get('dealer')}"] = coup.get("dealer")
     return printable(
         f"{coup['shoe']:>4}  {coup['number']:>4}  {when(coup['time'])}  {hand(coup, 'player'):<11}  "
@@ -61,7 +75,7 @@ def coup_line(coup: Event) -> str:
 
 
 def shoe_line(shoe: Mapping[str, Any]) -> str:
-    counts = ("coups", "player", "banker", "tie", "voids", "corrections", "overrides")
+    counts = ("coups", "player", "banker", "tie", "voided", "corrected", "overrides")
     figures = "  ".join(f"{shoe[name]:>{len(name)}}" for name in counts)
     return f"{shoe['shoe']:>4}  {when(shoe['began'])}  {figures}{'' if shoe['ended'] else '  not ended'}"
 
@@ -69,6 +83,18 @@ def shoe_line(shoe: Mapping[str, Any]) -> str:
 def step(event: Event) -> str:
     """One event in a sentence."""
     return printable(_step(event, defaultdict(str, event))).strip()
+
+
+def _title(kind: str) -> str:
+    """An alert as the displays name it."""
+    return CATALOGUE[kind].title if kind in CATALOGUE else kind
+
+
+def _override(action: str, kind: str) -> str:
+    alert = f"the {_title(kind)} alert"
+    if action == "clear":
+        return f"clears {alert}"
+    return f"{_ALLOWED.get(action, f'allows {action}')} {_OCCASIONS.get(kind, f'at {alert}')}"
 
 
 def _step(event: Event, fields: Mapping[str, Any]) -> str:
@@ -96,8 +122,9 @@ def _step(event: Event, fields: Mapping[str, Any]) -> str:
             done = _CORRECTIONS.get(fields["action"], "{action}").format_map(fields)
             return f"Correction ({fields['via']}): {done}"
         case "override":
-            when_used = "after the result" if fields["kind"] == "result" else f"at the {fields['kind']} alert"
-            return f"Supervisor ({fields['via']}) allows '{fields['action']}' {when_used}"
+            return f"Supervisor ({fields['via']}) {_override(str(fields['action']), str(fields['kind']))}"
+        case "cleared":
+            return f"Alert closed: {_title(str(fields['kind']))} {fields['subject']}"
         case "settlement":
             calls = "; ".join(line.get("words", "") for line in fields["call"])
             return f"{'Corrected bets' if fields['corrects'] else 'Bets'}: {calls}"
