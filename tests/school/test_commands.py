@@ -2,6 +2,9 @@ import csv
 import json
 import subprocess
 
+import pytest
+
+from smartshoe.school.records import Records, Trainee
 from tests.conftest import COMMAND
 from tests.school import oracle
 
@@ -61,6 +64,18 @@ def test_a_course_from_class_list_to_deletion(smartshoe, tmp_path):
     assert smartshoe("school", "delete", "Ana Silva").returncode == 2
     assert smartshoe("school", "delete", "Ana Silva", stdin="yes\n").returncode == 0
     assert [line["name"] for line in lines(smartshoe("school", "list", "--json"))] == ["=Li [b]"]
+
+
+@pytest.mark.parametrize(
+    "command", [("drill", "totals"), ("drill", "totals", "--json"), ("run", "--mode", "training")]
+)
+def test_a_mistyped_name_is_pointed_out(smartshoe, command):
+    with Records() as records:
+        records.enrol([Trainee("Ana Silva")])
+    done = smartshoe(*command, "--trainee", "Ana Silvs", stdin="")
+    assert "new record is being started. Did you mean Ana Silva?" in " ".join(
+        (done.stdout + done.stderr).split()
+    )
 
 
 def test_training_leaves_the_tables_journal_alone(smartshoe, tmp_path):

@@ -151,6 +151,15 @@ def test_an_exam_that_is_broken_off_is_not_passed():
     assert (bench.view.training["passed"], bench.text.splitlines()[0]) == (None, "Not finished.")
 
 
+@pytest.mark.parametrize("style", ["practice", "exam"])
+@pytest.mark.parametrize("earlier", [0, 1])
+def test_a_lesson_that_ends_in_mid_coup_tells_that_coups_mistakes(style, earlier):
+    bench = Bench(style).do("7h 7d Ks Qs tie " * earlier, "4h 7d Ks Qs stand end")
+    assert (bench.view.step, bench.view.number) == (Step.SHOE_ENDED, earlier + 1)
+    assert bench.text.splitlines()[-1] == f"Coup {earlier + 1}: Gave no card, but Player 4 draws"
+    assert bench.view.training["asked"] == earlier
+
+
 def test_moves_behind_an_unread_card_wait_for_it():
     bench = Bench().do("7h ? Ks Qs tie 9h 2d Ks Qs player 5c")
     assert (bench.view.step, bench.view.alerts[0].subject, bench.view.unplaced) == (Step.STOPPED, "B1", 7)

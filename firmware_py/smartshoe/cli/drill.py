@@ -68,11 +68,14 @@ def _drill(name: str) -> Callable[..., None]:
         with _records_for(who, records or settings.school.records) as kept:
             request = Request(name, who, count, every, seed, exam)
             sitting = Sitting(request, settings.rules(), settings.school, kept)
+            warning = sitting.note()
             if json:
+                if warning:
+                    print(warning, file=sys.stderr)
                 terminal.run(sitting, terminal.typed_lines(), print_json)
             else:
                 screen = terminal.Screen()
-                screen.open(sitting.opening(), sitting.note())
+                screen.open(sitting.opening(), warning)
                 terminal.run(sitting, terminal.typed_lines(), screen)
 
     return sit

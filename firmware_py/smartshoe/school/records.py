@@ -6,13 +6,14 @@ import time
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from smartshoe.errors import InputError
 from smartshoe.files import data_folder
 from smartshoe.school.marks import Mark
-from smartshoe.school.settings import Topic
+from smartshoe.school.settings import GUEST, Topic
 
 VERSION = 1
 APPLICATION_ID = int.from_bytes(b"SSsc")
@@ -131,6 +132,15 @@ class Records:
     def find(self, name: str) -> Trainee | None:
         rows = self._read("SELECT name, number, class FROM trainee WHERE key = ?", name_key(name))
         return Trainee(*rows[0]) if rows else None
+
+    def newcomer_warning(self, name: str) -> str:
+        """For a name that has no record, since a mistyped one would start a second. No page may show it."""
+        if name == GUEST or self.find(name):
+            return ""
+        known = {name_key(trainee.name): trainee.name for trainee in self.trainees()}
+        like = get_close_matches(name_key(name), known, n=1, cutoff=0.75)
+        advice = f" Did you mean {known[like[0]]}? If so, stop and start again." if like else ""
+        return f"{name} is not enrolled, so a new record is being started.{advice}"
 
     def enrol(self, trainees: Iterable[Trainee]) -> None:
         """Add trainees or bring them up to date, all or none. A blank field keeps what is stored."""

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from random import Random
 from typing import Any
 
@@ -84,12 +83,7 @@ class Sitting:
         return self.request.trainee != GUEST and not self._records.find(self.request.trainee)
 
     def note(self) -> str:
-        """A warning, where a mistyped name would start a second record."""
-        if not self.is_newcomer():
-            return ""
-        known = {trainee.name.casefold(): trainee.name for trainee in self._records.trainees()}
-        like = get_close_matches(self.request.trainee.casefold(), known, n=1, cutoff=0.75)
-        return "This name starts a new record." + (f" Did you mean {known[like[0]]}?" if like else "")
+        return self._records.newcomer_warning(self.request.trainee)
 
     def opening(self) -> Line:
         name = self.request.drill

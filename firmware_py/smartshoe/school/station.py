@@ -1,5 +1,6 @@
 """A training station at work: the pure machine in a session, with each finished coup stored as it happens."""
 
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,7 +11,7 @@ from smartshoe.school.dealing import machine
 from smartshoe.school.dealing.lesson import Lesson, Station
 from smartshoe.school.dealing.telling import view_of
 from smartshoe.school.marks import Mark
-from smartshoe.school.records import Records
+from smartshoe.school.records import Records, clean_name
 from smartshoe.school.settings import SchoolSettings
 from smartshoe.session import Session
 from smartshoe.table.events import Moment
@@ -71,5 +72,7 @@ def open_training(
     rules: Rules, school: SchoolSettings, clock: Callable[[], float] = time.monotonic
 ) -> TrainingSession:
     session = TrainingSession(rules, school, clock)
+    if warning := session.records.newcomer_warning(clean_name(school.trainee)):
+        print(warning, file=sys.stderr)
     session.submit(Start(), _SELF)
     return session

@@ -119,7 +119,7 @@ def _begin(station: Station, trainee: str, style: str) -> Iterator[Station]:
 
 def _end(station: Station) -> Station:
     """An exam's marks are now known, so nothing before this can be undone."""
-    if not station.lesson.dealt:
+    if not (station.lesson.dealt or station.lesson.moves):
         return station
     return replace(station, lesson=replace(station.lesson, ended=True), undo=())
 

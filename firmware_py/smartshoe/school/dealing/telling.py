@@ -32,7 +32,8 @@ def view_of(rules: Rules, school: SchoolSettings, station: Station) -> View:
     lesson, felt = station.lesson, station.lesson.felt
     last = lesson.dealt[-1] if lesson.dealt and lesson.dealt[-1].number == lesson.number - 1 else None
     if lesson.ended:
-        view, lines = View(number=lesson.number - 1, step=Step.SHOE_ENDED), _summary(lesson, school)
+        number = lesson.number if lesson.moves else lesson.number - 1
+        view, lines = View(number=number, step=Step.SHOE_ENDED), _summary(lesson, school)
     elif lesson.moves:
         view, lines = _open_coup(lesson), [felt.remark, *_prompt(lesson)]
     elif last and not lesson.exam:
@@ -149,15 +150,34 @@ def _praise(felt: Felt) -> str:
 def _summary(lesson: Lesson, school: SchoolSettings) -> list[str]:
     marks = lesson.marks
     tally, voided = Tally.of(scored(marks)), lesson.number - 1 - len(lesson.dealt)
-    line = f"{tally.right} of {tally.asked} coups without a mistake"
+    line = (
+        f"{tally.right} of {tally.asked} coups without a mistake" if lesson.dealt else "No coup was finished"
+    )
     line += "" if tally.seconds is None else f", at about {tally.seconds:.1f} s each"
     line += f"; {voided} voided." if voided else "."
     if not lesson.exam:
-        return [line, *(f"{count} × {error}" for error, count in commonest_errors(marks, 3))]
+        commonest = (f"{count} × {error}" for error, count in commonest_errors(marks, 3))
+        return [line, *commonest, *_unfinished(lesson)]
     mistakes = [f"Coup {dealt.number}: {error}" for dealt in lesson.dealt for error, _ in dealt.felt.mistakes]
     if len(mistakes) > MOST_LISTED:
         mistakes[MOST_LISTED:] = [f"And {len(mistakes) - MOST_LISTED} more."]
-    return [f"{exam_verdict(marks, school, lesson.complete(school))[1]}.", line, *mistakes]
+    return [
+        f"{exam_verdict(marks, school, lesson.complete(school))[1]}.",
+        line,
+        *mistakes,
+        *_unfinished(lesson),
+    ]
+
+
+def _unfinished(lesson: Lesson) -> list[str]:
+    """The coup in which the lesson was broken off."""
+    if not lesson.moves:
+        return []
+    errors = list(dict.fromkeys(error for error, _ in lesson.felt.mistakes))
+    return [
+        f"Coup {lesson.number} was not finished, and is not scored.",
+        *(f"Coup {lesson.number}: {error}" for error in errors[:MOST_LISTED]),
+    ]
 
 
 def events_between(rules: Rules, school: SchoolSettings, before: Station, after: Station) -> list[Event]:
