@@ -2,6 +2,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -255,8 +256,21 @@ def test_whatever_is_taken_can_be_shown_saved_and_read_back(changes):
 
 def test_the_terminal_gets_no_control_codes(hall, capsys):
     hall.event(1, "alert", kind="k", title="\x1b[2Jhello")
-    Speech()({"event": "table", **hall.tiles()[0]})
+    speech = Speech(count(step=10).__next__)
+    speech({"event": "table", **hall.tiles()[0]})
+    speech.tick()
     assert capsys.readouterr().out.endswith(" t: stopped, ?[2Jhello\n")
+
+
+def test_the_terminal_tells_only_of_trouble_that_lasts_and_only_once(capsys):
+    now = 0
+    speech = Speech(lambda: now)
+    heard = ["a playing", "b stopped", "b playing", "c offline", "d closed", "c offline"]
+    for table, state in map(str.split, heard + heard[3:] * 2):
+        speech({"event": "table", "table": table, "state": state, "online": True, "alerts": []})
+        speech.tick()
+        now += 1
+    assert [line[9:] for line in capsys.readouterr().out.splitlines()] == ["c: offline"]
 
 
 def test_version_1_records_open(tmp_path):

@@ -64,7 +64,8 @@ def command(
             url = mqtt if mqtt is not None else settings.mqtt or "mqtt://localhost"
             broker = Broker(url, settings.broker, "hall")
             records = records or data_folder() / f"hall-{re.sub(r'[^a-z0-9.]+', '-', str(broker.url))}.sqlite"
-        audience = Audience(Page(server).show, print_json if json else Speech())
+        show, speech = Page(server).show, Speech()
+        audience = Audience(show, print_json) if json else Audience(show, speech, speech.tick)
         listener = Listener(broker, stack.enter_context(Records(records)), audience)
         server.start()
         note = " Its tables are simulated." if demo else ""

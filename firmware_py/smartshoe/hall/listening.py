@@ -31,6 +31,7 @@ Line = dict[str, Any]
 class Audience:
     state: Callable[[dict[str, Any]], None]  # gets the whole hall whenever it changes
     line: Callable[[Line], None]  # gets each thing that happens
+    tick: Callable[[], None] = lambda: None  # called now and then, but not on the way out
 
 
 class Listener:
@@ -46,6 +47,7 @@ class Listener:
         pause = FIRST_RETRY
         while not stop.is_set():
             self._show()
+            self._audience.tick()
             try:
                 with self._broker.connect(self._client_id, keep_session=True) as connection:
                     self._listen(connection, stop)
@@ -66,6 +68,7 @@ class Listener:
         connection.subscribe(events_topic("+"), status_topic("+"))
         self._floor.excuse_silence(time.time())
         while not stop.is_set():
+            self._audience.tick()
             try:
                 self._gather(connection)
             finally:
