@@ -21,6 +21,12 @@ def test_a_pay_table_that_loses_money_is_pointed_out(smartshoe, tmp_path):
     assert [line.split()[0] for line in report.splitlines() if "LOSES" in line] == ["super-6"]
 
 
+def test_each_of_a_bets_prices_names_its_outcome(smartshoe):
+    report = " ".join(smartshoe("odds").stdout.split())
+    assert "20 on banker-6-three-cards 12 on banker-6-two-cards" in report
+    assert "30 on player-by-9 10 on player-by-8" in report
+
+
 def test_too_many_decks(smartshoe):
     done = smartshoe("odds", "--decks", 13)
     assert (done.returncode, done.stderr) == (2, "smartshoe: a shoe holds 1 to 12 decks, not 13\n")

@@ -80,14 +80,20 @@ def _print_report(odds: Odds, money: MoneySettings) -> None:
     for bet, table in money.tables.items():
         rate = money.commission_rate(bet)
         edge = odds.edge(table, rate)
-        notes = f" less {(rate * 100).normalize():f}%" if rate else ""
-        notes += "  THE HOUSE LOSES ON THIS BET" if edge < 0 else ""
-        print(f"{bet:<{width}}{_percent(odds.win_chance(table))}   {_percent(edge)}  {_pays(table)}{notes}")
+        first, *rest = _pays(table, f" less {(rate * 100).normalize():f}%" if rate else "")
+        lead = f"{bet:<{width}}{_percent(odds.win_chance(table))}   {_percent(edge)}  "
+        print(f"{lead}{first}{'  THE HOUSE LOSES ON THIS BET' if edge < 0 else ''}")
+        for line in rest:
+            print(" " * len(lead) + line)
 
 
 def _percent(share: Fraction) -> str:
     return f"{float(share):>9.4%}"
 
 
-def _pays(table: PayTable) -> str:
-    return ", ".join(f"{odds.normalize():f}" for odds in sorted(set(table.values()), reverse=True) if odds)
+def _pays(table: PayTable, less: str) -> list[str]:
+    """One price, or where there are several, each with its outcome."""
+    paid = {outcome: f"{odds.normalize():f}{less}" for outcome, odds in table.items() if odds}
+    if len(prices := set(paid.values())) == 1:
+        return list(prices)
+    return [f"{paid[outcome]} on {outcome}" for outcome in sorted(paid, key=table.__getitem__, reverse=True)]
