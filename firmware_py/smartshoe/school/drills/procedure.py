@@ -130,7 +130,7 @@ def _overdraw(item: str, table: _Rehearsal) -> Question:
         "no-bet": "It starts a coup with no bets",
         "back": "It goes back into the shoe",
     }
-    answer = "burn" if "burn" in events else "no-bet" if table.view.no_bet else "next"
+    answer = "burn" if "burn" in events else "no-bet" if table.view.next_is_no_bet else "next"
     prompt = "The coup is complete, but you draw one card too many. Nobody sees its face. What happens to it?"
     return _choice(item, prompt, options, answer, "Mishandled an overdrawn card", table.rng)
 
