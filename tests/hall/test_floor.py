@@ -222,6 +222,15 @@ def test_malformed_messages_are_refused(payload, why):
         parse("smartshoe/t/events", payload if isinstance(payload, bytes) else json.dumps(payload).encode())
 
 
+def test_a_status_whose_coups_could_not_be_stored_is_refused(hall):
+    row = {"shoe": 1, "first": 2**53 - 1, "marks": "P " * 400}
+    with pytest.raises(Malformed, match="its results"):
+        hall.hear("status", online=True, seq=1, results=[row])
+    hall.hear("status", online=True, seq=1, results=[row | {"first": 2**53 - 400}])
+    hall.restart()
+    assert hall.shows("coups") == (400,)
+
+
 ANYTHING = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4) | st.just("B -"),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["shoe", "kind"]), inner),

@@ -6,17 +6,18 @@ so the hall can lay the table's over its own and be right again after any loss t
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from smartshoe.game.coup import Winner
 from smartshoe.game.roads import Result
 
 KEPT = 300  # between three and four shoes
 VOID = "-"
+MOST = 2**53 - 1  # the largest whole number that a page holds exactly
 
-Count = Annotated[int, Field(ge=0, lt=2**53)]
+Count = Annotated[int, Field(ge=0, le=MOST)]
 Key = tuple[int, int]  # shoe, number
 _WINNERS = {winner.value[0].upper(): winner for winner in Winner}
 
@@ -27,6 +28,13 @@ class Row(BaseModel, strict=True):
     shoe: Count
     first: Count
     marks: str = Field(max_length=4 * KEPT, pattern=r"^(([PBT]p?b?|-)( |$))+$")
+
+    @model_validator(mode="after")
+    def _ends_in_range(self) -> Self:
+        """Any of its coups may come to be the first of a stored row."""
+        if self.first + len(self.marks.split()) - 1 > MOST:
+            raise ValueError("its last coup's number is too large")
+        return self
 
 
 def mark_of(winner: str, player_pair: bool, banker_pair: bool) -> str:
