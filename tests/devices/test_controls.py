@@ -175,6 +175,14 @@ def test_a_pin_is_masked_covers_one_entry_and_cannot_be_guessed_at_speed():
     assert [supervisor for _, supervisor in typist.desk.got] == [True, False, False]
 
 
+@pytest.mark.parametrize("stray", ["7", "*", "?", "/1"])
+def test_a_pin_typed_after_a_stray_key_is_not_echoed(stray):
+    typist = Typist()
+    typist.type(f"{stray}*08642\n")
+    assert not set("".join(typist.echoes)) & set("8642")
+    assert (typist.echoes[-1], typist.desk.got) == ("NOT UNDERSTOOD", [])
+
+
 def test_every_line_of_the_key_map_works_and_its_echo_fits(smartshoe):
     rows = [json.loads(line) for line in smartshoe("keymap", "--json").stdout.splitlines()]
     entries = [row["keys"] for row in rows if "PIN" not in row["keys"]]

@@ -28,7 +28,7 @@ COMMANDS: dict[str, tuple[Meaning, str]] = {
     "*62": (Meaning(inputs.Report("exposed"), ("CARD EXPOSED", "EXP")), "A card was exposed"),
     "*63": (Meaning(inputs.NoBet(), ("NO-BET COUP", "FREE")), "A no-bet coup, or not after all"),
     "*64": (Meaning(inputs.ChangeDealer(), ("NEW DEALER", "DLR")), "Change of dealer"),
-    "*77": (Meaning(inputs.Void(), ("VOID COUP", "VOID")), "Void the coup"),
+    "*77": (Meaning(inputs.Void(), ("VOID COUP", "VOID")), "Void the coup on show"),
     "*78": (Meaning(inputs.Void(last=True), ("VOID LAST COUP", "VOID L", "V L")), "Void the last coup"),
     "*81": (Meaning(inputs.Call(Winner.PLAYER), ("CALL PLAYER", "P?")), "In training: call Player"),
     "*82": (Meaning(inputs.Call(Winner.BANKER), ("CALL BANKER", "B?")), "In training: call Banker"),
@@ -83,7 +83,7 @@ KEY_MAP: dict[str, list[tuple[str, str]]] = {
         ("7+13", "It was two cards: a 7, then a king"),
         ("*5", COMMANDS["*5"][1]),
     ],
-    "Mend the hands: 11 to 13 are Player's cards, 21 to 23 Banker's": [
+    "Mend the hands on show: 11 to 13 are Player's cards, 21 to 23 Banker's": [
         ("/12/7", "Correct: Player's second card is a 7"),
         ("+21/9", "Insert a 9 as Banker's first card"),
         ("-13", "Take out Player's third card"),

@@ -60,8 +60,10 @@ class Pad:
 
     def _prompts(self) -> Sequence[str]:
         entry = self._entry
-        if entry.startswith(PIN_PREFIX):
-            return f"> PIN {'*' * (len(entry) - len(PIN_PREFIX))}", "PIN"
+        stray, prefix, pin = entry.partition(PIN_PREFIX)
+        if prefix:
+            # After a stray key the entry means nothing, but the PIN is still being typed in public.
+            return ("> NOT UNDERSTOOD", "KEYS?") if stray else (f"> PIN {'*' * len(pin)}", "PIN")
         if meant := meaning(entry):
             return *(f"> {text}" for text in meant.echo), meant.echo[-1]
         return (f"> {entry}_", entry[-5:]) if entry else ()
