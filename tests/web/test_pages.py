@@ -20,7 +20,7 @@ from smartshoe.game.cards import DECK
 from smartshoe.journal.store import Journal
 from smartshoe.table.alerts import CATALOGUE
 from smartshoe.table.house import Rules
-from smartshoe.table.inputs import Cut, NewShoe, Void
+from smartshoe.table.inputs import Cut, Fault, NewShoe, NoBet, Void
 from smartshoe.web.server import STATIC
 from smartshoe.web.settings import PageSettings
 from smartshoe.web.supervisor import jpeg
@@ -253,6 +253,21 @@ def test_the_last_coup_is_corrected_by_its_cards_and_the_new_result_is_told(open
         tap(console, "2", "#sheet")
         tap(console, "spades", "#sheet")
         expect(console.locator("#toast")).to_have_text("The last coup now: Tie (7♥ 2♠ – 4♦ 5♥)")
+
+
+def test_the_no_bet_button_is_about_the_coming_coup_while_an_alert_hides_the_result(open_page):
+    with serve() as table:
+        console = open_page(f"{table.url}/console#pin={CROUPIER}", 1024, 768)
+        table.submit(NoBet())
+        table.deal(f"{COUPS['P']} show")
+        table.submit(Fault("camera"))
+        expect(console.locator("#step")).to_have_class("stopped")
+        tap(console, "More")
+        tap(console, "No-bet coup", "#sheet")
+        expect(console.locator("#where")).to_contain_text("No bets on the next coup")
+        tap(console, "More")
+        tap(console, "Allow bets again", "#sheet")
+        expect(console.locator("#where")).not_to_contain_text("No bets on the next coup")
 
 
 def test_the_supervisor_sees_pictures_health_and_the_camera_until_the_rights_lapse(open_page, tmp_path):

@@ -99,7 +99,7 @@ function askDealer(done) {
   return h("form", { class: "choices", onsubmit }, name, h("button", { class: "primary" }, t("Change dealer")));
 }
 
-const noBetComing = (view) => (view.winner || view.step === "void" ? view.next_is_no_bet : view.no_bet);
+const noBetComing = (view) => !view.betting_open && (view.no_bet || view.next_is_no_bet);
 
 async function more() {
   const options = [
