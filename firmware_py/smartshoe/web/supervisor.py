@@ -44,10 +44,10 @@ def between_shoes(view: View) -> bool:
     return view.shoe_ended or (view.mode != "table" and untouched)
 
 
-def jpeg(image: Image) -> bytes:
+def jpeg(image: Image, widest: int = _WIDEST) -> bytes:
     import cv2  # a table run from typed cards need not load OpenCV
 
-    if (scale := _WIDEST / image.shape[1]) < 1:
+    if (scale := widest / image.shape[1]) < 1:
         image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
 

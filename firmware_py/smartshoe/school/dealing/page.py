@@ -14,6 +14,7 @@ from smartshoe.table.inputs import BeginLesson, Input, Sender
 from smartshoe.web.actions import to_input
 from smartshoe.web.guards import read_json
 from smartshoe.web.site import Site
+from smartshoe.web.supervisor import jpeg
 from smartshoe_vision.readings import Image
 
 # The latest frame, whether a card is in view, and whether it has been read.
@@ -63,12 +64,7 @@ class DealingPage:
 
 
 def _small_jpeg(frame: Image) -> str:
-    import cv2  # a station with typed cards never needs it
-
-    scale = min(1, PREVIEW_WIDTH / frame.shape[1])
-    small = cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    _, jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 70])
-    return "data:image/jpeg;base64," + base64.b64encode(jpeg.tobytes()).decode()
+    return "data:image/jpeg;base64," + base64.b64encode(jpeg(frame, PREVIEW_WIDTH)).decode()
 
 
 def add_training_pages(session: Desk, glimpse: Glimpse | None, site: Site) -> None:
