@@ -145,3 +145,9 @@ def test_last_and_no_bet_mark_the_coup_on_show():
 def test_a_new_shoe_sets_a_carried_card_aside():
     felt = Felt("table").do(f"{BANKER_NATURAL} QD clear show new {PLAYER_NATURAL} show")
     assert (list(felt.standing), len(felt.of("burn"))) == ([(1, 1), (2, 1)], 1)
+
+
+@pytest.mark.parametrize("mode", ["assist", "table"])
+def test_a_missed_card_added_after_a_result_opens_the_next_coup(mode):
+    felt = Felt(mode).do(f"{BANKER_NATURAL} show").do("insert:5:KS 2D 8C 3C show", supervisor=False)
+    assert (felt.coups, felt.of("void")) == ([BANKER_NATURAL, PLAYER_NATURAL], [])

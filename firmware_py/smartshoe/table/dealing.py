@@ -29,8 +29,8 @@ def take_card(turn: Turn, drawn: Drawn) -> None:
         detail = f"Over {MOST_HELD} cards were waiting, and the later ones were not kept. Void the coup."
         turn.open(Alert("check-hands", detail=detail))
     else:
-        unclear = drawn.travel == "unclear"
-        pull = Pull(drawn.card, turn.table.entries, turn.now, unclear=unclear, foreign=drawn.foreign)
+        keyed, unclear = turn.sender.via == "keypad", drawn.travel == "unclear"
+        pull = Pull(drawn.card, turn.table.entries, turn.now, keyed, unclear, drawn.foreign)
         turn.set(held=(*turn.play.held, pull), cut_pressed=None, no_card=False)
 
 

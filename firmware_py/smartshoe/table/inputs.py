@@ -57,8 +57,8 @@ class Key:
 class Mend:
     """Correct, insert or take out a card.
 
-    `place` is "P1" to "B3", or a number in drawn order. The open coup is meant, unless it has no cards or
-    `last` is set.
+    `place` is "P1" to "B3", or a number in drawn order. The coup on show is meant, or with `last` the last
+    one that closed.
     """
 
     action: Literal["correct", "insert", "remove"]
@@ -69,7 +69,7 @@ class Mend:
 
 @dataclass(frozen=True)
 class Void:
-    """Void the open coup, or the last one if no card is out or `last` is set."""
+    """Void the coup on show, or with `last` the last one that closed."""
 
     last: bool = False
 

@@ -44,7 +44,12 @@ def key_in(turn: Turn, key: Key) -> None:
 def mend(turn: Turn, change: Mend) -> None:
     if (change.card is None) != (change.action == "remove"):
         raise InputError("Name a card to correct or insert, and none to take out")
-    if change.last or _means_last(turn):
+    last = turn.play.last if _means_last(turn) else None
+    beyond = int(change.place) - len(last.pulls) if last and change.place.isdecimal() else 0
+    if beyond > 0 and not change.last:
+        # The result on show is complete, so a card after its last belongs to the next coup.
+        change, last = replace(change, place=str(beyond)), None
+    if change.last or last:
         _reopen(turn, _correctable(turn, change.action))
     else:
         _check_rights(turn, change.action)
