@@ -48,6 +48,7 @@ def test_a_list_as_people_save_it(read, saved):
     [
         ("Ana Silva\n\n陈大文\nCount Basie\n", ["Ana Silva", "陈大文", "Count Basie"]),
         ("Name\nSilva, Ana\nLi Wei,\n", ["Silva, Ana", "Li Wei"]),
+        ("ID,Name\n#A12,Li Wei\n# a comment\n", ["Li Wei"]),
         ("Name,ID\nLi Wei,1\nli wei,2\n", ["Li Wei (1)", "li wei (2)"]),
     ],
 )

@@ -30,7 +30,8 @@ _HEADINGS = {
     "group": "class classname group cohort course classe klasse grupo turma 班级 班級",
 }
 _FOOTER = re.compile(
-    r"(sub|grand )?totals?\b|count[ :\d]*$|#\s*[^\W\d]|(page|printed|generated|exported) .*\d", re.IGNORECASE
+    r"(sub|grand )?totals?\b|count[ :\d]*$|#\s*[^\W\d]+([\s:]|$)|(page|printed|generated|exported) .*\d",
+    re.IGNORECASE,
 )
 _TITLE = re.compile(r"[\d:]|\b(class|list|roster|course|trainees|students|school|baccarat)\b", re.IGNORECASE)
 # What names come to when they are saved in one encoding and read in another.
