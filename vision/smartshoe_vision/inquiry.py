@@ -55,9 +55,9 @@ class Inquiry:
         return best is not None and min(self.picture.image.shape[:2]) > WINDOW_ACROSS * best.index.size
 
     def look(self, shot: Shot, reach: Reach = Reach.KNOWN) -> Look:
-        look = self._eye.look(
-            shot.image, shot.time, _changed_part(shot), Reach.KNOWN if self._fixed else reach
-        )
+        # Over a calibrated window, any second index is whole in another look.
+        cut_off, reach = not (self._fixed and self.tally.read), Reach.KNOWN if self._fixed else reach
+        look = self._eye.look(shot.image, shot.time, _changed_part(shot), reach, cut_off)
         if shot.looked:  # a second search of one frame must not count as a second frame
             known = [one.index for one in self.tally.read + self.tally.doubtful if one.time == shot.time]
             fresh = [
@@ -183,8 +183,11 @@ class Inquiry:
         backdrop = self._eye.upright(shot.scene.thumb) if shot.scene else None
         return Strip(self._eye.upright(shot.image), best.index, best.paper, backdrop)
 
+    def _whole_in(self, shot: Shot) -> list[Sighting]:
+        return [one for one in self.tally.read if one.time == shot.time and one.whole]
+
     def _corners(self, shot: Shot) -> list[bool | None]:
-        seen = [one for one in self.tally.read if one.time == shot.time and one.whole]
+        seen = self._whole_in(shot)
         return [in_corner(shot, self._as_filmed(one.index, shot), one.paper) for one in seen]
 
     def _as_filmed(self, index: Index, shot: Shot) -> Index:
@@ -192,8 +195,11 @@ class Inquiry:
 
     def _index_amid_paper(self) -> bool:
         """Whether an index has paper on both sides. That gives away a twin, whose index agrees."""
-        for shot in self.card.spread():
-            corners = self._corners(shot)
+        spread = {shot: self._corners(shot) for shot in self.card.spread()}
+        cornered = [shot for shot, corners in spread.items() if corners == [True]]
+        for shot, corners in spread.items():
+            if self._fixed and corners == [None] and any(self._slid_out(other, shot) for other in cornered):
+                continue
             for other in self.card.beside(shot, (1, 2, 4)) if None in corners else ():
                 if not other.looked:
                     self.look(other)
@@ -204,12 +210,18 @@ class Inquiry:
                 return True
         return False
 
+    def _slid_out(self, cornered: Shot, shot: Shot) -> bool:
+        """Whether a shot's index is the one in the corner, moved on until the card's end is out of view."""
+        known, other = (self._as_filmed(self._whole_in(one)[0].index, one) for one in (cornered, shot))
+        (x, y, wide, high), (height, width) = cornered.box, shot.image.shape[:2]
+        # The corner lies outward from the middle of the part of the card that shows.
+        out_x, out_y = known.x - (x + wide / 2) * width / GRID[0], known.y - (y + high / 2) * height / GRID[1]
+        return (other.x - known.x) * out_x + (other.y - known.y) * out_y > 0
+
     def _second_edge(self, best: Sighting) -> bool:
         """Whether a second card's edge moves along with this one. A scratch on the window stays put."""
         spread = self.card.spread()
-        seen = [
-            (shot, one) for shot in spread for one in self.tally.read if one.time == shot.time and one.whole
-        ]
+        seen = [(shot, one) for shot in spread for one in self._whole_in(shot)]
         own, best = seen[0] if seen else (self.picture, best)
         strips = {own: self._strip(own, best)}
         margin = strips[own].margin()

@@ -85,9 +85,17 @@ class Eye:
         return cv2.flip(grey, 1) if self.mirror else grey
 
     def look(
-        self, frame: Image, time: float, within: Rectangle | None = None, reach: Reach = Reach.KNOWN
+        self,
+        frame: Image,
+        time: float,
+        within: Rectangle | None = None,
+        reach: Reach = Reach.KNOWN,
+        cut_off: bool = True,
     ) -> Look:
-        """Search at the known size, and then from the largest within reach down, until an index is read."""
+        """Search at the known size, and then from the largest within reach down, until an index is read.
+
+        With `cut_off`, an index that the frame's edge clips is tried too.
+        """
         grey = self.upright(frame)
         height, width = grey.shape
         x, y, wide, high = within or (0, 0, width, height)
@@ -101,7 +109,7 @@ class Eye:
             printed = max(printed, survey.printed)
             for found in survey.indices[:_MOST_EXAMINED]:
                 index = replace(found, x=found.x + x, y=found.y + y)
-                if _room(index, width, height) > -0.25:
+                if _room(index, width, height) > (-0.25 if cut_off else 0):
                     sightings.append(self.examine(grey, index, time))
             read = [sighting.index.size for sighting in sightings if sighting.card]
             if read and not 0.8 < read[0] / size < 1.4:
