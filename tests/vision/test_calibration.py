@@ -6,11 +6,13 @@ import cv2
 import numpy as np
 import pytest
 
+from smartshoe_vision.artwork import draw_card
 from smartshoe_vision.calibration import Calibration
 from smartshoe_vision.calibrator import calibrate, calibrate_stills
 from smartshoe_vision.errors import VisionError
 from smartshoe_vision.readings import Travel
 from smartshoe_vision.stills import StillReader
+from smartshoe_vision.virtual import VirtualShoe
 from tests.vision.footage import SMALL, corner, read, said, shown, slide, stream
 
 CARDS = ["4D", "8S", "JC", "7H"]
@@ -71,6 +73,14 @@ def test_it_holds_at_another_resolution_but_not_another_shape(riser):
 def test_a_card_that_goes_the_wrong_way_is_not_simply_dealt(riser):
     frames = in_a_riser(slide(["9S"], replace(SMALL, index_first=False)))
     assert [one.travel for one in read(frames, calibration=riser)] == [Travel.UNCLEAR]
+
+
+@pytest.mark.parametrize("overhang", [-20, 14, 33, 50])
+@pytest.mark.parametrize("speed", [0.25, 1.4])
+def test_its_short_cuts_still_catch_twins_pulled_together(riser, overhang, speed):
+    face = draw_card("AD", 5)
+    frames = VirtualShoe(1, SMALL).slide(face, behind=face, overhang=overhang, speed=speed)
+    assert said(read(in_a_riser(frames), calibration=riser)) == ["unsure"]
 
 
 def glare(image):

@@ -216,7 +216,7 @@ class Inquiry:
         (x, y, wide, high), (height, width) = cornered.box, shot.image.shape[:2]
         # The corner lies outward from the middle of the part of the card that shows.
         out_x, out_y = known.x - (x + wide / 2) * width / GRID[0], known.y - (y + high / 2) * height / GRID[1]
-        return (other.x - known.x) * out_x + (other.y - known.y) * out_y > 0
+        return bool((other.x - known.x) * out_x + (other.y - known.y) * out_y > 0)
 
     def _second_edge(self, best: Sighting) -> bool:
         """Whether a second card's edge moves along with this one. A scratch on the window stays put."""
