@@ -160,7 +160,7 @@ def test_a_whole_shoe_with_a_wrong_pin_a_correction_and_a_restart(open_page, tmp
             deal([*cards, "show"], until="coup")
         expect(console.locator("#where")).to_contain_text(f"Coup {len(coups)}")
         tap(console, "Cut card")
-        expect(board.get_by_text("Last coup")).to_be_visible()
+        expect(board.get_by_text("Next coup is the last")).to_be_visible()
         deal([*last, "show"], until="coup")
         winners = ["B", *(winner for _, winner in coups)]
         expect(marks(board, "bead_plate")).to_have_text(winners)

@@ -15,8 +15,14 @@ export async function call(path, body) {
 }
 
 export async function unlock(pin) {
-  const { token, role } = await call("/api/unlock", { pin });
-  sessionStorage.setItem("token", token);
+  // Unlocking ends the old token, so a fetch of the view that overlapped it would lock the console again.
+  const unlocking = fetching.then(async () => {
+    const { token, role } = await call("/api/unlock", { pin });
+    sessionStorage.setItem("token", token);
+    return role;
+  });
+  fetching = unlocking.catch(() => {});
+  const role = await unlocking;
   await refresh();
   return role;
 }
