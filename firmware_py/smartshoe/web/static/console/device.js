@@ -84,6 +84,7 @@ export const guardAgainstDoubleTap = () => (guarded = lastTap);
 addEventListener(
   "click",
   (event) => {
+    if (event.detail === 0 && event.target.form) return; // Enter in a field is no tap
     const near = Math.hypot(event.clientX - guarded.x, event.clientY - guarded.y) < 40;
     if (near && event.timeStamp - guarded.at < DOUBLE_TAP_MS) {
       event.stopPropagation();
