@@ -80,7 +80,8 @@ class MatrixLink:
             )
         except ImportError as error:
             raise DeviceError(
-                f"the MAX7219 display needs {error.name}. Install smartshoe[matrix] and python3-spidev."
+                f"the MAX7219 display needs {error.name}. Install python3-spidev and, in this repository, "
+                'run: pip install ".[matrix]"'
             ) from error
         except Exception as error:  # luma's errors derive from Exception itself
             raise DeviceError(
