@@ -12,7 +12,7 @@ from smartshoe_vision.evidence import GLYPHS, SUITS, judge
 from smartshoe_vision.index import to_grey
 from smartshoe_vision.network import Network
 
-pytest.importorskip("fontTools", reason="the train extra is not installed")
+pytest.importorskip("training", reason="the trainer is not in the wheel")
 
 from training.crops import render_crops
 from training.scenes import render_scenes
