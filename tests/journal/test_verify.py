@@ -3,9 +3,12 @@ import json
 import os
 import random
 import shutil
+from pathlib import Path
 
 import pytest
 
+from smartshoe.journal.database import DamageError
+from smartshoe.journal.records import Records
 from smartshoe.journal.verify import verify
 from tests.journal.books import BANKER_WINS, PLAYER_WINS, ask, deal, edit
 
@@ -122,9 +125,11 @@ def test_a_noted_head_shows_a_rollback_and_a_rewrite(original, book, tmp_path, c
     assert "ENTRY:HASH" in command("verify", "--journal", book, "--head", "12").err
 
 
-def test_random_damage_is_reported_unless_it_changes_no_answer(original, path, command):
-    sound, chance = original.read_bytes(), random.Random(5)
-    replay = command("history", "--journal", original, "--replay", "--json").out
+def test_random_damage_is_reported_unless_it_changes_no_answer(path, command):
+    # A stored journal, since a fresh one has new salts and would be damaged differently at each run.
+    sound, chance = Path(__file__).with_name("version-1.sqlite").read_bytes(), random.Random(5)
+    path.write_bytes(sound)
+    replay = command("history", "--journal", path, "--replay", "--json").out
     used = [at for at, byte in enumerate(sound) if byte]
     caught = 0
     for _ in range(120):
@@ -138,3 +143,10 @@ def test_random_damage_is_reported_unless_it_changes_no_answer(original, path, c
             assert command("history", "--journal", path, "--replay", "--json").out == replay
         caught += status == 2
     assert caught > 60
+
+
+def test_an_index_that_repeats_a_row_is_damage_and_not_an_endless_walk(original, monkeypatch):
+    with Records(original) as records:
+        monkeypatch.setattr(records, "_events", lambda *_: [{"seq": 1}])
+        with pytest.raises(DamageError, match="out of order"):
+            list(records.stream(1, "coup"))

@@ -9,7 +9,7 @@ import json
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -134,6 +134,7 @@ class Records:
         def of_kind(kind: str, seq: int) -> Iterator[Event]:
             page = "shoe = ? AND kind = ? AND seq > ? AND seq <= ? ORDER BY seq LIMIT ?"
             while events := self._events(page, shoe, kind, seq, end, PAGE):
+                self._check_order(seq, *(event["seq"] for event in events))
                 yield from events
                 seq = events[-1]["seq"]
 
@@ -142,8 +143,15 @@ class Records:
 
     def _kinds(self, shoe: int) -> Iterator[str]:
         kind = ""
-        while kind := self._value("SELECT min(kind) FROM events WHERE shoe = ? AND kind > ?", shoe, kind):
+        while after := self._value("SELECT min(kind) FROM events WHERE shoe = ? AND kind > ?", shoe, kind):
+            self._check_order(kind, after)
+            kind = after
             yield kind
+
+    def _check_order(self, *keys: Any) -> None:
+        """A damaged index can give a row again, and a walk along it would then never end."""
+        if any(type(one) is not type(other) or one >= other for one, other in pairwise(keys)):
+            raise DamageError(self.path, "its index of events is out of order")
 
     def _latest(self, shoe: int, kind: str, skip: int = 0) -> int:
         query = "SELECT seq FROM events WHERE shoe = ? AND kind = ? ORDER BY seq DESC LIMIT 1 OFFSET ?"
@@ -161,7 +169,9 @@ class Records:
         if newest_first:
             query = "SELECT max(shoe) FROM events WHERE shoe < ?"
             shoe = LARGEST if past is None else min(past, LARGEST)
-        while shoe := self._value(query, shoe):
+        while found := self._value(query, shoe):
+            self._check_order(*((found, shoe) if newest_first else (shoe, found)))
+            shoe = found
             yield shoe
 
     def shoe(self, shoe: int, *, whole: bool = False) -> dict[str, Any] | None:
