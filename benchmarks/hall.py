@@ -23,12 +23,12 @@ from pathlib import Path
 
 import aiohttp
 
-from smartshoe.hall import mosquitto
-from smartshoe.hall.simulation import Croupier, Habits
-from smartshoe.mqtt.broker import Broker
-from smartshoe.mqtt.outbox import MemoryOutbox
-from smartshoe.mqtt.publisher import Publisher
-from smartshoe.mqtt.settings import BrokerSettings
+from smartshoe.config.mqtt import BrokerSettings
+from smartshoe.demo import mosquitto
+from smartshoe.demo.simulated_tables import Behaviour, Croupier
+from smartshoe.outputs.mqtt.broker import Broker
+from smartshoe.outputs.mqtt.outbox import MemoryOutbox
+from smartshoe.outputs.mqtt.publisher import Publisher
 from smartshoe.table.events import Event
 
 HISTORY_COUPS = 1  # dealt before the timing begins, so that every table is connected
@@ -40,7 +40,7 @@ Times = dict[tuple[str, int], float]  # by table and count of coups
 def deal(url: str, tables: int, pace: float, seconds: float, pipe: Connection) -> None:
     broker = Broker(url, BrokerSettings(), "")
     croupiers = [
-        Croupier(f"table-{n}", Habits(pace=pace, unsure=0.003, fixing=5), n, 0) for n in range(tables)
+        Croupier(f"table-{n}", Behaviour(pace=pace, unsure=0.003, fixing=5), n, 0) for n in range(tables)
     ]
     counts = [0] * tables
 

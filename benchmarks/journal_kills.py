@@ -29,7 +29,7 @@ from pathlib import Path
 from smartshoe import cli
 from smartshoe.game.cards import DECK
 from smartshoe.game.coup import Coup
-from smartshoe.journal.records import Records
+from smartshoe.journal.records import JournalRecords
 from smartshoe.journal.verify import verify
 from smartshoe.table.events import Event
 
@@ -120,7 +120,10 @@ def _stored(journal: Path) -> tuple[list[Event], int]:
     _require(finding is None, f"verify: {finding and finding.text}")
     # Read-only, so that recovering the log is left to the next run.
     mode = "ro" if Path(f"{journal}-wal").exists() else "rw"
-    with Records(journal) as records, closing(sqlite3.connect(f"file:{journal}?mode={mode}", uri=True)) as db:
+    with (
+        JournalRecords(journal) as records,
+        closing(sqlite3.connect(f"file:{journal}?mode={mode}", uri=True)) as db,
+    ):
         query = "SELECT count(*) FROM entries WHERE json_extract(input, '$.input') != 'Start'"
         return records.events_after(0, -1), db.execute(query).fetchone()[0]
 
@@ -164,7 +167,7 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    for module in ("smartshoe.cli.run", "smartshoe.running.table"):
+    for module in ("smartshoe.cli.run", "smartshoe.runtime.run"):
         import_module(module)
     gc.freeze()
     chance, tally = random.Random(options.seed), Counter[str]()

@@ -27,7 +27,7 @@ from smartshoe.journal.format import EntryRow, EventRow
 from smartshoe.journal.report import dispute_report
 from smartshoe.journal.store import Journal
 from smartshoe.journal.verify import verify
-from smartshoe.session import open_table
+from smartshoe.runtime.session import open_table
 from smartshoe.table import checkpoint
 from smartshoe.table.house import HouseSettings, Rules
 from smartshoe.table.inputs import Drawn, Input, NewShoe, Sender, Show

@@ -19,12 +19,12 @@ from pathlib import Path
 
 import aiohttp
 
-from smartshoe.access import Pins
+from smartshoe.config.web import Address, PageSettings
 from smartshoe.game.cards import DECK
-from smartshoe.session import open_table
+from smartshoe.runtime.session import open_table
 from smartshoe.table.house import Rules
 from smartshoe.table.inputs import Drawn, Sender
-from smartshoe.web.settings import Address, PageSettings
+from smartshoe.web.pin_codes import PinCodes
 from smartshoe.web.site import open_site
 
 CARDS = 400
@@ -72,8 +72,8 @@ def measure(pages: int, folder: Path) -> None:
     spawn = multiprocessing.get_context("spawn")
     ours, theirs = spawn.Pipe()
     began, took, dealt = [], [], []
-    with closing(open_table(Rules())) as desk:
-        site = open_site("0", desk, PageSettings(), Pins(folder / "pins.json"))
+    with closing(open_table(Rules())) as session:
+        site = open_site("0", session, PageSettings(), PinCodes(folder / "pins.json"))
         if pages:
             spawn.Process(target=browse, args=(site.server.address, pages, theirs)).start()
             ours.recv()
@@ -81,9 +81,9 @@ def measure(pages: int, folder: Path) -> None:
         for card in cards[:CARDS]:
             time.sleep(GAP)
             began.append(time.monotonic())
-            desk.submit(Drawn(card), Sender("camera"))
+            session.submit(Drawn(card), Sender("camera"))
             took.append(time.monotonic() - began[-1])
-            dealt.append((desk.view.number, len(desk.view.player.cards + desk.view.banker.cards)))
+            dealt.append((session.view.number, len(session.view.player.cards + session.view.banker.cards)))
         time.sleep(1)
         cpu = time.process_time() - cpu
     print(f"{pages} pages: a card is applied in {spread(took)}; {cpu / CARDS * 1000:.1f} ms of CPU a card")

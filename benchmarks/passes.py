@@ -16,13 +16,13 @@ import cv2
 import numpy as np
 
 from benchmarks import unseen_decks
-from smartshoe_vision.deck import CARDS
-from smartshoe_vision.network import Network
+from smartshoe_vision.evaluation.contact_sheet import contact_sheet
+from smartshoe_vision.evaluation.scoring import Outcome, score, upper_bound
 from smartshoe_vision.readings import Image, Reading, Travel
-from smartshoe_vision.scoring import Outcome, score, upper_bound
-from smartshoe_vision.sheet import contact_sheet
+from smartshoe_vision.recognition.deck import CARDS
+from smartshoe_vision.recognition.network import Network
+from smartshoe_vision.simulation.shoe import Optics, VirtualShoe
 from smartshoe_vision.stream import Stream
-from smartshoe_vision.virtual import Optics, VirtualShoe
 
 Tile = tuple[Image | None, str, str]
 
@@ -36,7 +36,7 @@ def camera(random: np.random.Generator) -> Optics:
         softness=random.uniform(0.05, 0.22),
         noise=random.uniform(1, 5),
         light=(blue, green, red),
-        backdrop=int(random.integers(5, 45)),
+        background=int(random.integers(5, 45)),
         turns=int(random.integers(4)),
         mono=random.random() < 0.4,
         index_first=random.random() < 0.5,

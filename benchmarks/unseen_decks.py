@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image as Canvas
 from PIL import ImageDraw, ImageFont
 
-from smartshoe_vision.deck import CARDS, RANKS
 from smartshoe_vision.readings import Image
+from smartshoe_vision.recognition.deck import CARDS, RANKS
 
 PACKAGES = """aisleriot gnome-cards-data fonts-dejavu-core fonts-dejavu-extra fonts-liberation2
     fonts-urw-base35 fonts-roboto-slab fonts-vollkorn fonts-crosextra-caladea fonts-crosextra-carlito"""

@@ -13,7 +13,7 @@ import numpy as np
 from playwright.sync_api import BrowserContext, sync_playwright
 
 from smartshoe.demo.controls import Controls
-from smartshoe.demo.show import Demo, open_demo
+from smartshoe.demo.table import Demo, open_demo
 from smartshoe.table.inputs import PlaceBet, Sender
 
 SEED, COUPS = 161, 52
@@ -37,7 +37,7 @@ def make(demo: Demo, browser: BrowserContext, folder: Path) -> None:
     for seat, bet, amount in BETS:
         demo.session.submit(PlaceBet(seat, bet, Decimal(amount)), Sender("console"))
     demo.deal(COUPS)
-    pin = f"#pin={demo.pins['croupier']}"
+    pin = f"#pin={demo.pin_codes['croupier']}"
     capture(browser, demo.url, ".words.result", (1600, 900), folder / "scoreboard.webp")
     capture(browser, f"{demo.url}/console{pin}", "#play .call-list", (1180, 820), folder / "console.webp")
     capture(browser, f"{demo.url}/demo{pin}", "#reading .card", (1600, 900), folder / "demo.webp")

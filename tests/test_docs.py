@@ -8,22 +8,24 @@ from smartshoe.config import load_config
 from smartshoe.table.alerts import CATALOGUE
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def test_the_python_example_runs():
-    result = doctest.testfile(str(ROOT / "docs/interfaces.md"), module_relative=False)
+    result = doctest.testfile(str(ROOT / "docs/reference/interfaces.md"), module_relative=False)
     assert (result.failed, result.attempted > 0) == (0, True)
 
 
 def test_the_example_configuration_loads(tmp_path):
-    example = re.search(r"```toml\n(.*?)```", (ROOT / "docs/configuration.md").read_text(), re.DOTALL)[1]
+    example = re.search(
+        r"```toml\n(.*?)```", (ROOT / "docs/install/configuration.md").read_text(), re.DOTALL
+    )[1]
     (tmp_path / "shoe.toml").write_text(example)
     assert load_config(tmp_path / "shoe.toml").money.tie_pays == 9
 
 
 def test_the_supervisors_page_is_the_catalogue():
-    page = (ROOT / "docs/alerts.md").read_text()
+    page = (ROOT / "docs/operate/alerts.md").read_text()
     for kind, entry in CATALOGUE.items():
         who = entry.clearer.replace("nobody", "its remedy")
         assert (

@@ -1,1 +1,1 @@
-"""A baccarat shoe controller. docs/interfaces.md names what other programs may rely on."""
+"""A baccarat shoe controller. docs/reference/interfaces.md names what other programs may rely on."""

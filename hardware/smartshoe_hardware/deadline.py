@@ -8,7 +8,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Hung(Exception):
+class CallTimeout(Exception):
     """The call is still running, and nothing but ending the process can stop it."""
 
 
@@ -24,5 +24,5 @@ def within(seconds: float, call: Callable[[], T]) -> T:
     # An executor would join the thread at exit, and so hang too.
     threading.Thread(target=run, name="deadline", daemon=True).start()
     if not wait([outcome], seconds).done:
-        raise Hung
+        raise CallTimeout
     return outcome.result()

@@ -6,8 +6,6 @@ import select
 import stat
 import struct
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from typing import Protocol
 
 from smartshoe_hardware.errors import DeviceError
 
@@ -28,16 +26,6 @@ _KEYS = {
     28: ENTER,
     14: BACKSPACE,
 }
-
-
-class Keys(Protocol):
-    def read(self, timeout: float) -> list[str]:
-        """Keys pressed: a digit, one of `+-*/.`, ENTER or BACKSPACE; LOST if some were missed.
-
-        Raises DeviceError while it is unplugged.
-        """
-
-    def close(self) -> None: ...
 
 
 def find_keypads(folder: Path = BY_ID) -> list[Path]:
@@ -107,20 +95,3 @@ def _open(path: Path, grab: bool) -> int:
         }.get(error.errno or 0, f"it is not an input device. Name an event-kbd entry of {BY_ID}.")
         raise DeviceError(f"cannot open the number pad {path}: {fix}") from error
     return descriptor
-
-
-class VirtualKeypad:
-    def __init__(self) -> None:
-        self._pressed: SimpleQueue[list[str]] = SimpleQueue()
-
-    def press(self, *keys: str) -> None:
-        self._pressed.put(list(keys))
-
-    def read(self, timeout: float) -> list[str]:
-        try:
-            return self._pressed.get(timeout=timeout)
-        except Empty:
-            return []
-
-    def close(self) -> None:
-        pass

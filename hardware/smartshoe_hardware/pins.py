@@ -169,7 +169,7 @@ class Switch:
         self._edges.append(Edge(active, at))
 
 
-class Output:
+class OutputPin:
     """A lamp, a buzzer or a light. It starts off."""
 
     def __init__(self, board: Board, pin: int, active_low: bool = False) -> None:

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from smartshoe.demo.controls import Controls
 from smartshoe.demo.pack import Pack
-from smartshoe.demo.show import open_demo
+from smartshoe.demo.table import open_demo
 from smartshoe.errors import InputError
 from smartshoe.game.cards import DECK
 from smartshoe_vision.readings import Status, Verdict

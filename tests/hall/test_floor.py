@@ -14,9 +14,9 @@ from smartshoe.hall import floor as floors
 from smartshoe.hall import records as keeping
 from smartshoe.hall.floor import Floor
 from smartshoe.hall.messages import Malformed, parse
-from smartshoe.hall.records import Records
-from smartshoe.hall.speech import Speech
-from smartshoe.mqtt.ledger import KEPT
+from smartshoe.hall.records import HallRecords
+from smartshoe.hall.terminal import HallTerminal
+from smartshoe.outputs.mqtt.ledger import KEPT
 
 
 class Hall:
@@ -47,7 +47,7 @@ class Hall:
 
 @pytest.fixture
 def hall():
-    with Records() as records:
+    with HallRecords() as records:
         yield Hall(records)
 
 
@@ -125,7 +125,7 @@ def test_every_coup_counts_once_through_repeats_losses_and_restarts(chance, one_
         if seq % 50 == 0 or seq == 2 * KEPT - 1:
             rows = [{"shoe": s, "first": n, "marks": truth[s, n]} for s, n in sorted(truth)[-KEPT:]]
             log.append({"seq": seq, "online": True, "shoe": shoe, "results": rows})
-    with Records() as records:
+    with HallRecords() as records:
         hall, at = Hall(records), 0
         while at < len(log):
             if "online" in log[at]:
@@ -242,7 +242,7 @@ KINDS = ["coup", "void", "shoe", "start", "alert", "training", "dealer", "a late
 
 @given(st.lists(st.tuples(st.sampled_from(KINDS), st.sampled_from(FIELDS), ANYTHING), max_size=6))
 def test_whatever_is_taken_can_be_shown_saved_and_read_back(changes):
-    with Records() as records:
+    with HallRecords() as records:
         hall = Hall(records)
         for seq, (kind, field, value) in enumerate(changes, 1):
             fields = GOOD | {
@@ -265,25 +265,27 @@ def test_whatever_is_taken_can_be_shown_saved_and_read_back(changes):
 
 def test_the_terminal_gets_no_control_codes(hall, capsys):
     hall.event(1, "alert", kind="k", title="\x1b[2Jhello")
-    speech = Speech(count(step=10).__next__)
-    speech({"event": "table", **hall.tiles()[0]})
-    speech.tick()
+    terminal = HallTerminal(count(step=10).__next__)
+    terminal({"event": "table", **hall.tiles()[0]})
+    terminal.tick()
     assert capsys.readouterr().out.endswith(" t: stopped, ?[2Jhello\n")
 
 
 def test_the_terminal_tells_only_of_trouble_that_lasts_and_only_once(capsys):
     now = 0
-    speech = Speech(lambda: now)
+    terminal = HallTerminal(lambda: now)
     heard = ["a playing", "b stopped", "b playing", "c offline", "d closed", "c offline"]
     for table, state in map(str.split, heard + heard[3:] * 2):
-        speech({"event": "table", "table": table, "state": state, "online": True, "alerts": []})
-        speech.tick()
+        terminal({"event": "table", "table": table, "state": state, "online": True, "alerts": []})
+        terminal.tick()
         now += 1
     assert [line[9:] for line in capsys.readouterr().out.splitlines()] == ["c: offline"]
 
 
 def test_version_1_records_open(tmp_path):
-    with Records(Path(shutil.copy(Path(__file__).with_name("hall-version-1.sqlite"), tmp_path))) as records:
+    with HallRecords(
+        Path(shutil.copy(Path(__file__).with_name("hall-version-1.sqlite"), tmp_path))
+    ) as records:
         hall = Hall(records)
         assert hall.shows("table", "results", "coups") == ("table-1", "Bp T", 3)
         assert not hall.coup(4, 3, table="table-1", stream="b")
@@ -291,8 +293,8 @@ def test_version_1_records_open(tmp_path):
 
 def test_records_that_are_in_use_newer_or_foreign_are_refused_and_left_alone(tmp_path):
     path = tmp_path / "hall.sqlite"
-    with Records(path), pytest.raises(InputError, match="another hall"):
-        Records(path)
+    with HallRecords(path), pytest.raises(InputError, match="another hall"):
+        HallRecords(path)
     for change, why in (
         ("user_version = 2", "newer"),
         ("application_id = 1", "not a hall's"),
@@ -305,5 +307,5 @@ def test_records_that_are_in_use_newer_or_foreign_are_refused_and_left_alone(tmp
             path.write_text("some notes\n" * 100)
         before = path.read_bytes()
         with pytest.raises(InputError, match=why):
-            Records(path)
+            HallRecords(path)
         assert path.read_bytes() == before

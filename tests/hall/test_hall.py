@@ -6,9 +6,9 @@ import socket
 import pytest
 from playwright.sync_api import expect
 
+from smartshoe.demo import mosquitto
 from smartshoe.errors import InputError
-from smartshoe.hall import mosquitto
-from tests.hall.network import PATIENCE, broker, coups, get, launch, typed, until  # noqa: F401
+from tests.outputs.mqtt.network import PATIENCE, broker, coups, get, launch, typed, until  # noqa: F401
 from tests.web.browser import browser, open_page  # noqa: F401
 
 # ruff: noqa: F811

@@ -15,6 +15,8 @@ from pathlib import Path
 
 import pytest
 
+from smartshoe_hardware.errors import DeviceError
+
 
 def until(condition, seconds=30):
     """Wait for another thread, and give what the condition gave."""
@@ -222,3 +224,20 @@ class Max7219:
             .replace("1", "#")[::-1]
             for row in range(8, 0, -1)
         ]
+
+
+class VirtualLink:
+    """Keeps what it is sent, and can be unplugged."""
+
+    def __init__(self) -> None:
+        self.sent: list[bytes] = []
+        self.plugged = True
+
+    def send(self, data: bytes) -> None:
+        if not self.plugged:
+            raise DeviceError("the virtual line is unplugged. Plug it in.")
+        if data:
+            self.sent.append(data)
+
+    def close(self) -> None:
+        self.plugged = False

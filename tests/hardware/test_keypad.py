@@ -1,7 +1,7 @@
 import pytest
 
 from smartshoe_hardware.errors import DeviceError
-from smartshoe_hardware.keypad import BACKSPACE, ENTER, LOST, Keypad, VirtualKeypad
+from smartshoe_hardware.keypad import BACKSPACE, ENTER, LOST, Keypad
 from tests.hardware.doubles import Pad
 
 
@@ -32,12 +32,6 @@ def test_an_unplugged_pad_is_found_again(tmp_path):
     assert keypad.read(5) == ["7"]
     keypad.close()
     pad.unplug()
-
-
-def test_the_virtual_pad_gives_what_was_pressed():
-    keypad = VirtualKeypad()
-    keypad.press("7", ENTER)
-    assert [keypad.read(0), keypad.read(0)] == [["7", ENTER], []]
 
 
 def test_what_is_no_pad_is_refused(tmp_path):

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from smartshoe_hardware.errors import DeviceError
-from smartshoe_hardware.pins import Edge, GpioBoard, Output, Switch
+from smartshoe_hardware.pins import Edge, GpioBoard, OutputPin, Switch
 from tests.hardware.doubles import Chip
 
 
@@ -64,7 +64,7 @@ def test_a_pulse_that_ended_before_its_callbacks_ran_is_kept_once(chip, board):
 
 @pytest.mark.parametrize(("active_low", "levels"), [(False, [0, 1, 0]), (True, [1, 0, 1])])
 def test_an_output_is_never_on_until_asked(chip, board, active_low, levels):
-    lamp = Output(board, 22, active_low)
+    lamp = OutputPin(board, 22, active_low)
     for on in (False, True, True, False):
         lamp.set(on)
     assert chip.writes == [(22, level) for level in levels]
@@ -73,7 +73,7 @@ def test_an_output_is_never_on_until_asked(chip, board, active_low, levels):
 def test_a_pin_held_elsewhere_is_named(chip, board):
     chip.busy.add(22)
     with pytest.raises(DeviceError, match=r"GPIO 22 cannot be an output \(GPIO busy\).*systemctl stop"):
-        Output(board, 22)
+        OutputPin(board, 22)
 
 
 def test_off_a_pi_it_says_what_to_do(tmp_path, monkeypatch):

@@ -3,9 +3,9 @@
 import sqlite3
 from contextlib import closing
 
-from smartshoe import typed
+from smartshoe.inputs import typed
 from smartshoe.journal.store import Journal
-from smartshoe.session import open_table
+from smartshoe.runtime.session import open_table
 from smartshoe.table.house import HouseSettings, Rules
 from smartshoe.table.inputs import Drawn, Sender
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import cv2
 
 from smartshoe_vision.reader import Reader
-from smartshoe_vision.virtual import VirtualShoe
+from smartshoe_vision.simulation.shoe import VirtualShoe
 from tests.conftest import COMMAND
 
 SAMPLE = Path(__file__).with_name("version-1.sqlite")

@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from smartshoe.journal import records as records_module
 from smartshoe.journal.export import as_text
-from smartshoe.journal.records import Records
+from smartshoe.journal.records import JournalRecords
 from smartshoe.journal.report import dispute_report
 from tests.journal import books
 from tests.journal.books import BANKER_WINS, PLAYER_WINS, SIX_CARDS, deal, edit, photo
@@ -126,14 +126,14 @@ def test_a_shoe_that_never_ends_is_listed_whole_but_looked_into_in_part(path, co
     deal(path, f"{BANKER_WINS} fix:P2:2S " * 12, mode="assist")
     listed = lines(command("history", "--journal", path, "--json"))
     assert [(coup["number"], coup["winner"]) for coup in listed] == [(n, "tie") for n in range(1, 13)]
-    with Records(path) as records:
+    with JournalRecords(path) as records:
         assert [coup["number"] for coup in records.coups(1)] == [10, 11, 12]
         assert records.shoes()[0]["partial"]
         assert {event.get("number") for event in records.story(1, 6)} == {6}
 
 
 def test_the_console_pages_through_shoes(book):
-    with Records(book) as records:
+    with JournalRecords(book) as records:
         assert [shoe["shoe"] for shoe in records.shoes()] == [2, 1]
         assert [shoe["shoe"] for shoe in records.shoes(1, before=2)] == [1]
         assert (records.shoe(10**30), records.picture(10**30), records.shoes(before=-(10**30))) == (
@@ -193,7 +193,7 @@ def test_the_report_has_each_cards_picture_in_its_hand_and_a_head_that_verifies(
 
 def test_the_report_warns_of_a_changed_picture(path):
     edit(deal(path, f"{BANKER_WINS} show"), "UPDATE pictures SET jpeg = x'00' WHERE entry = 3")
-    with Records(path) as records:
+    with JournalRecords(path) as records:
         assert "Do not rely on this page. The picture of entry 3" in dispute_report(records, 1, 1)
 
 
@@ -202,7 +202,7 @@ def test_the_busiest_report_prints_on_one_page_and_keeps_names_as_text(path, pro
     monkeypatch.setattr(books, "photo", lambda card: jpeg)
     bets = " ".join(f"bet:{seat}:banco:100" for seat in range(1, 8))
     deal(path, f"dealer:<img>{'W' * 35} {bets} {SIX_CARDS} show" + " fix:B3:9S fix:B3:3S" * 15)
-    with Records(path) as records, sync_playwright() as playwright:
+    with JournalRecords(path) as records, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
         page.set_content(dispute_report(records, 1, 1))
         assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [640] * 6

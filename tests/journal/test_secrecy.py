@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from smartshoe.journal.records import Records
+from smartshoe.journal.records import JournalRecords
 from smartshoe.journal.report import dispute_report
 from smartshoe.journal.verify import verify
 from tests.journal.books import BANKER_WINS, PLAYER_WINS, SIX_CARDS, ask, deal, photo
@@ -13,7 +13,7 @@ BURN = "2D QS JC"
 
 def visible(path):
     """The cards whose pictures the console can get."""
-    with Records(path) as records:
+    with JournalRecords(path) as records:
         pictures = [records.picture(entry) for entry in range(-1, 40)]
     return " ".join(picture.decode().split()[-1] for picture in pictures if picture)
 
@@ -81,6 +81,6 @@ def test_the_head_cannot_be_worked_out_from_a_guess_at_the_card(path, tmp_path):
     ]
     assert len(set(salts)) == 4
     assert all(len(salt) == 16 for salt in salts)
-    with Records(path) as records:
+    with JournalRecords(path) as records:
         printed = dispute_report(records, 1, 1) + repr(verify(path))
     assert not any(secret in printed for secret in (*(salt.hex() for salt in salts), photo("4D").decode()))

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from smartshoe.config.journal import JournalSettings
 from smartshoe.journal.database import JournalError
 from smartshoe.journal.place import volatile_storage
-from smartshoe.journal.records import Records
-from smartshoe.journal.settings import JournalSettings
+from smartshoe.journal.records import JournalRecords
 from smartshoe.journal.store import Journal
 from smartshoe.journal.verify import verify
 from tests.journal.books import BANKER_WINS, ask, deal, edit, folder_contents
@@ -143,7 +143,7 @@ def test_readers_make_and_change_nothing(path, command):
 def test_a_journal_on_a_read_only_disk_can_be_read(path, monkeypatch):
     deal(path, f"{BANKER_WINS} show")
     monkeypatch.setattr(os, "access", lambda *_: False)
-    with Records(path) as records:
+    with JournalRecords(path) as records:
         assert len(records.coups(1)) == 1
         assert not Path(f"{path}-shm").exists()
 
@@ -163,7 +163,7 @@ def test_a_full_disk_stores_nothing_of_the_entry_and_works_again_later(path):
 def test_a_journal_on_a_full_disk_can_be_read(path):
     deal(path, f"{BANKER_WINS} show")
     for _ in range(2):
-        with files_limited_to(0), Records(path) as records:
+        with files_limited_to(0), JournalRecords(path) as records:
             assert len(records.coups(1)) == 1
 
 

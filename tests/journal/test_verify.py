@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from smartshoe.journal.database import DamageError
-from smartshoe.journal.records import Records
+from smartshoe.journal.records import JournalRecords
 from smartshoe.journal.verify import verify
 from tests.journal.books import BANKER_WINS, PLAYER_WINS, ask, deal, edit
 
@@ -146,7 +146,7 @@ def test_random_damage_is_reported_unless_it_changes_no_answer(path, command):
 
 
 def test_an_index_that_repeats_a_row_is_damage_and_not_an_endless_walk(original, monkeypatch):
-    with Records(original) as records:
+    with JournalRecords(original) as records:
         monkeypatch.setattr(records, "_events", lambda *_: [{"seq": 1}])
         with pytest.raises(DamageError, match="out of order"):
             list(records.stream(1, "coup"))

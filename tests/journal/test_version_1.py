@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from smartshoe.journal.records import Records
+from smartshoe.journal.records import JournalRecords
 from tests.journal.make_sample import SAMPLE
 
 
@@ -11,7 +11,7 @@ def test_a_version_1_journal_verifies_and_resumes_in_mid_coup(path, command, sma
     shutil.copy(SAMPLE, path)
     before = json.loads(command("verify", "--journal", path, "--json").out)
     assert (before["intact"], before["pictures"]) == (True, 6)
-    with Records(path) as records:
+    with JournalRecords(path) as records:
         assert records.picture(records.coups(1)[0]["entries"][0]).startswith(b"\xff\xd8")
 
     run = smartshoe("run", "--mode", "table", "--journal", path, "--cards", "-", "--json", stdin="3S show")

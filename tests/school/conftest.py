@@ -1,7 +1,7 @@
 import pytest
 
-from smartshoe.school.records import Records
-from smartshoe.school.settings import SchoolSettings
+from smartshoe.config.school import SchoolSettings
+from smartshoe.school.records import SchoolRecords
 from smartshoe.school.sitting import Request, Sitting
 from smartshoe.table.house import Rules
 
@@ -20,7 +20,7 @@ def clock():
 
 @pytest.fixture
 def records(tmp_path, clock):
-    with Records(tmp_path / "school.db", clock) as kept:
+    with SchoolRecords(tmp_path / "school.db", clock) as kept:
         kept._db.execute("PRAGMA synchronous = OFF")  # thousands of answers, and no power cut
         yield kept
 

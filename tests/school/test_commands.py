@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from smartshoe.school.records import Records, Trainee
+from smartshoe.school.records import SchoolRecords, Trainee
 from tests.conftest import COMMAND
 from tests.school import oracle
 
@@ -70,7 +70,7 @@ def test_a_course_from_class_list_to_deletion(smartshoe, tmp_path):
     "command", [("drill", "totals"), ("drill", "totals", "--json"), ("run", "--mode", "training")]
 )
 def test_a_mistyped_name_is_pointed_out(smartshoe, command):
-    with Records() as records:
+    with SchoolRecords() as records:
         records.enrol([Trainee("Ana Silva")])
     done = smartshoe(*command, "--trainee", "Ana Silvs", stdin="")
     assert "new record is being started. Did you mean Ana Silva?" in " ".join(

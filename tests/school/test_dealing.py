@@ -6,18 +6,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from smartshoe.config.school import SchoolSettings
 from smartshoe.errors import InputError
 from smartshoe.game.cards import DECK
+from smartshoe.inputs.typed import parse_word
 from smartshoe.school.dealing import machine
+from smartshoe.school.dealing.session import open_training
 from smartshoe.school.dealing.telling import view_of
-from smartshoe.school.records import Records
-from smartshoe.school.settings import SchoolSettings
-from smartshoe.school.station import open_training
+from smartshoe.school.records import SchoolRecords
 from smartshoe.table import inputs as i
 from smartshoe.table.house import Rules
 from smartshoe.table.view import HandView
 from smartshoe.table.words import Step
-from smartshoe.typed import parse_word
 from tests.school import oracle
 
 RULES = Rules(mode="training")
@@ -231,7 +231,7 @@ def test_each_coup_is_stored_at_once_and_follows_corrections(tmp_path, clock):
     path = tmp_path / "kept.db"
     with (
         open_training(RULES, SchoolSettings(trainee="Ana", records=path), clock) as session,
-        Records(path) as kept,
+        SchoolRecords(path) as kept,
     ):
 
         def coups(name):

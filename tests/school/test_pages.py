@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from smartshoe.access import Pins
+from smartshoe.config.school import SchoolSettings
+from smartshoe.config.web import PageSettings
+from smartshoe.inputs.typed import parse_word
 from smartshoe.school.dealing.page import add_training_pages
+from smartshoe.school.dealing.session import open_training
 from smartshoe.school.pages import serve_drills
-from smartshoe.school.settings import SchoolSettings
-from smartshoe.school.station import open_training
 from smartshoe.table.house import Rules
 from smartshoe.table.inputs import Sender
-from smartshoe.typed import parse_word
-from smartshoe.web.settings import PageSettings
+from smartshoe.web.pin_codes import PinCodes
 from smartshoe.web.site import open_site
 from tests.school import oracle
 from tests.web.browser import browser, open_page  # noqa: F401
@@ -46,10 +46,15 @@ def visit(open_page):  # noqa: F811
 @pytest.fixture
 def station(tmp_path):
     camera = [np.zeros((720, 1280, 3), np.uint8), False, False]
-    pins = Pins(tmp_path / "pins.json")
+    pin_codes = PinCodes(tmp_path / "pins.json")
     with open_training(Rules(mode="training"), SchoolSettings(records=tmp_path / "station.db")) as session:
         pages = partial(add_training_pages, session, lambda: tuple(camera))
-        yield session, open_site("127.0.0.1:0", session, PageSettings(), pins, extend=pages).url, camera, pins
+        yield (
+            session,
+            open_site("127.0.0.1:0", session, PageSettings(), pin_codes, extend=pages).url,
+            camera,
+            pin_codes,
+        )
 
 
 @pytest.mark.parametrize(
@@ -118,8 +123,8 @@ def test_dealing_with_a_webcam(station, visit):
 
 
 def test_another_computer_needs_the_pin_to_see_the_camera_or_to_act(station):
-    _, url, _, pins = station
-    pins.set("croupier", "2468")
+    _, url, _, pin_codes = station
+    pin_codes.set("croupier", "2468")
     far = {"X-Forwarded-For": "192.0.2.1"}
     assert fetch(f"{url}/api/school/preview", **far)[0] == 401
     assert fetch(f"{url}/api/school/act", {"action": "stand"}, **far)[0] == 401

@@ -7,14 +7,14 @@ import pytest
 
 from smartshoe.errors import InputError
 from smartshoe.school.marks import Mark
-from smartshoe.school.records import Records, Taken, Trainee
+from smartshoe.school.records import SchoolRecords, Taken, Trainee
 
 SAMPLE = Path(__file__).with_name("records-v1.db")
 MARK = Mark("totals", "picture", True, 1.0)
 
 
 def test_version_1_still_opens(tmp_path):
-    with Records(Path(shutil.copy(SAMPLE, tmp_path))) as records:
+    with SchoolRecords(Path(shutil.copy(SAMPLE, tmp_path))) as records:
         assert records.trainees() == [Trainee("Trainee One", "0042", "Spring")]
         marks = [
             Mark("third-card", "3/8", False, 2.5, "Drew a card, but Banker 3 stands against an 8"),
@@ -33,14 +33,14 @@ def test_a_newer_file_or_anothers_is_refused_untouched(tmp_path, change, cause):
         db.execute(change)
     before = path.read_bytes()
     with pytest.raises(InputError, match=cause):
-        Records(path)
+        SchoolRecords(path)
     assert path.read_bytes() == before
 
 
 def test_a_damaged_file_is_named(tmp_path):
     (tmp_path / "bad.db").write_text("not a database at all")
     with pytest.raises(InputError, match=r"bad\.db"):
-        Records(tmp_path / "bad.db")
+        SchoolRecords(tmp_path / "bad.db")
 
 
 def test_enrolling_again_keeps_the_record(records):

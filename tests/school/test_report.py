@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from smartshoe.school import demonstration, printing
+from smartshoe.config.school import SchoolSettings
+from smartshoe.school import odds_lesson, printing
 from smartshoe.school.marks import Mark
 from smartshoe.school.records import Taken, Trainee
-from smartshoe.school.settings import SchoolSettings
 from smartshoe.school.standing import Standing
 from smartshoe.table.house import Rules
 from tests.school import oracle
@@ -81,11 +81,11 @@ def test_the_chart_is_the_rules():
 
 
 def test_the_demonstration_gives_the_published_odds_and_a_run_that_nears_them():
-    exact = demonstration.exact(Rules())
+    exact = odds_lesson.exact(Rules())
     published = {"banker": 45.8597, "player": 44.6247, "tie": 9.5156}
     assert exact["percent"] == pytest.approx(published, abs=1e-4)
     assert exact["edge"] == pytest.approx({"banker": 1.0579, "player": 1.2351, "tie": 14.3596}, abs=1e-4)
     assert "about 1.0 more in a shoe" in exact["why"][0]
-    run = list(demonstration.simulate(8, 20_000, seed=1))
+    run = list(odds_lesson.simulate(8, 20_000, seed=1))
     assert [line["coups"] for line in run] == [10, 100, 1000, 10_000, 20_000]
     assert run[-1]["percent"] == pytest.approx(published, abs=1.2)

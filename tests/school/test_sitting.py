@@ -3,10 +3,10 @@ from random import Random
 
 import pytest
 
+from smartshoe.config.school import SchoolSettings
 from smartshoe.errors import InputError
 from smartshoe.school import recall, terminal
 from smartshoe.school.drills.cards import CASES
-from smartshoe.school.settings import SchoolSettings
 from smartshoe.table.house import Rules
 from tests.school import oracle
 

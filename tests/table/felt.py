@@ -1,7 +1,7 @@
 """A table driven in a croupier's words, on a fake clock, and the rules written out a second time."""
 
-from smartshoe import typed
 from smartshoe.game.bets import MoneySettings
+from smartshoe.inputs import typed
 from smartshoe.table import checkpoint
 from smartshoe.table import inputs as i
 from smartshoe.table.house import HouseSettings, Rules

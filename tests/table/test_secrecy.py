@@ -5,9 +5,9 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from smartshoe.devices.messages import two_lines
 from smartshoe.game.cards import DECK
-from smartshoe.terminal.lines import step_line
+from smartshoe.outputs.display_text import two_lines
+from smartshoe.outputs.terminal.lines import step_line
 from tests.table.felt import Felt, deal
 
 cards = st.sampled_from([str(card) for card in DECK])

@@ -5,10 +5,10 @@ from functools import cache
 import cv2
 import numpy as np
 
-from smartshoe_vision.artwork import card_shape, draw_card
-from smartshoe_vision.network import Network
+from smartshoe_vision.recognition.network import Network
+from smartshoe_vision.simulation.artwork import card_shape, draw_card
+from smartshoe_vision.simulation.shoe import Optics, VirtualShoe
 from smartshoe_vision.stream import Stream
-from smartshoe_vision.virtual import Optics, VirtualShoe
 
 cv2.setNumThreads(1)
 SMALL = Optics(scale=5)
@@ -105,9 +105,9 @@ def place(image, card, x, y, angle=0, scale=2.0, hand=False, light=1.0):
     return image
 
 
-def shown(cards, fps=15, seed=0, sway=0.0, hold=0.8, exposure=0.0, backdrop=None):
+def shown(cards, fps=15, seed=0, sway=0.0, hold=0.8, exposure=0.0, background=None):
     """A hand brings each card up to a webcam and takes it down again, with a person swaying behind."""
-    random, scene = np.random.default_rng(seed), room(seed) if backdrop is None else backdrop
+    random, scene = np.random.default_rng(seed), room(seed) if background is None else background
     images, gain = [], 1.0
 
     def film(card=None, y=0.0, angle=0.0):

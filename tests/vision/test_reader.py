@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 import pytest
 
-from smartshoe_vision.artwork import card_shape, draw_card, smudge
 from smartshoe_vision.errors import VisionError
 from smartshoe_vision.reader import Reader
 from smartshoe_vision.readings import Status
+from smartshoe_vision.simulation.artwork import card_shape, draw_card, smudge
 
 FELT = (50, 100, 35)
 RANK = np.s_[16:54, 4:42]  # where it lies on a face drawn at 4 px/mm

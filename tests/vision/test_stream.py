@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
-from smartshoe_vision.artwork import draw_card
-from smartshoe_vision.evidence import GLYPHS
-from smartshoe_vision.files import Video
-from smartshoe_vision.passes import MOST_SHOTS
+from smartshoe_vision.media.files import Video
 from smartshoe_vision.readings import Travel
-from smartshoe_vision.virtual import VirtualShoe
+from smartshoe_vision.recognition.evidence import GLYPHS
+from smartshoe_vision.simulation.artwork import draw_card
+from smartshoe_vision.simulation.shoe import VirtualShoe
+from smartshoe_vision.tracking.passes import MOST_SHOTS
 from tests.vision.footage import SMALL, corner, person, place, read, room, said, shown, slide, stream, timed
 
 CARDS = ["7D", "7D", "AS", "QH", "TC"]
@@ -22,7 +22,7 @@ DARK = np.full((150, 200, 3), 20, np.uint8)
         ({}, "right", "left"),
         ({"turns": 1, "mono": True}, "bottom", "top"),
         ({"turns": 3, "index_first": False}, "bottom", "top"),
-        ({"turns": 2, "backdrop": 120}, "left", "right"),
+        ({"turns": 2, "background": 120}, "left", "right"),
     ],
 )
 def test_each_sliding_card_is_read_once_with_its_sides(change, came, left):
@@ -32,11 +32,11 @@ def test_each_sliding_card_is_read_once_with_its_sides(change, came, left):
 
 
 def test_a_card_as_white_as_its_backdrop():
-    assert said(read(slide(CARDS, replace(SMALL, backdrop=245, noise=4)))) == CARDS
+    assert said(read(slide(CARDS, replace(SMALL, background=245, noise=4)))) == CARDS
 
 
 def test_a_card_darker_than_its_backdrop():
-    shoe = VirtualShoe(0, replace(SMALL, backdrop=255))
+    shoe = VirtualShoe(0, replace(SMALL, background=255))
     readings = read(frame for card in CARDS[::-1] for frame in shoe.slide(draw_card(card, 5) // 3))
     assert [(one.verdict.card, one.came) for one in readings] == [(card, "right") for card in CARDS[::-1]]
 
@@ -147,14 +147,14 @@ def test_twins_with_no_empty_frame_between_are_never_one_card(apart):
 def test_a_number_on_a_court_card_is_doubted_only_if_the_reader_wavers(monkeypatch):
     face, reader = draw_card("QS", 5), stream()
     face[:115, :55] = draw_card("9S", 5)[:115, :55]
-    honest = reader.eye.network.read
+    honest = reader.detector.network.read
 
     def wavering(crops):
         evidence = honest(crops)
         evidence[0].rank[GLYPHS.index("Q")] += 0.01
         return evidence
 
-    monkeypatch.setattr(reader.eye.network, "read", wavering)
+    monkeypatch.setattr(reader.detector.network, "read", wavering)
     shoe = VirtualShoe(0, SMALL)
     assert said(reader.read(frame[:2] for frame in (*shoe.slide(face), *shoe.frames("9S")))) == [
         "unsure",
@@ -197,9 +197,9 @@ LIGHTS = {
 
 
 @pytest.mark.parametrize("light", LIGHTS)
-@pytest.mark.parametrize("backdrop", [18, 110])
-def test_changing_light_loses_and_invents_nothing(light, backdrop):
-    shoe = VirtualShoe(2, replace(SMALL, backdrop=backdrop, fps=60))
+@pytest.mark.parametrize("background", [18, 110])
+def test_changing_light_loses_and_invents_nothing(light, background):
+    shoe = VirtualShoe(2, replace(SMALL, background=background, fps=60))
     frames = [frame for card in CARDS for frame in (*shoe.frames(card, speed=0.5), *shoe.idle(0.7))]
     lit = [((image * np.float32(LIGHTS[light](time))).astype(np.uint8), time) for image, time, _ in frames]
     assert said(read(lit)) == CARDS
@@ -214,7 +214,7 @@ def test_cards_shown_to_a_webcam(fps, sway, exposure):
 
 
 def test_cards_shown_before_a_plain_wall_are_not_pushed_back():
-    readings = read(shown(CARDS[:3], sway=30, backdrop=np.full((270, 360, 3), 130, np.uint8)))
+    readings = read(shown(CARDS[:3], sway=30, background=np.full((270, 360, 3), 130, np.uint8)))
     assert [(one.verdict.card, one.travel) for one in readings] == [
         (card, Travel.THROUGH) for card in CARDS[:3]
     ]
@@ -276,12 +276,12 @@ def test_a_preview_knows_when_a_card_is_in_view_and_read():
 
 
 def test_a_card_that_rests_for_hours_is_one_card_in_bounded_memory():
-    reader, inquiries, picture = stream(), [], corner("JS")
-    reader.witness = lambda inquiry, _: inquiries.append(inquiry)
+    reader, pass_readers, picture = stream(), [], corner("JS")
+    reader.on_pass = lambda pass_reader, _: pass_readers.append(pass_reader)
     frames = [(DARK, 0)] + [(np.roll(picture, step % 2 * 5, axis=1), 40.0 * step) for step in range(1, 200)]
     assert said(reader.read([*frames, (DARK, 8000)])) == ["JS"]
-    assert len(inquiries[0].card.shots) <= MOST_SHOTS
-    assert len(inquiries[0].tally.read) <= 60
+    assert len(pass_readers[0].pass_.shots) <= MOST_SHOTS
+    assert len(pass_readers[0].votes.read) <= 60
 
 
 def test_the_caller_may_reuse_its_buffer():
@@ -295,7 +295,7 @@ def test_the_caller_may_reuse_its_buffer():
 def test_idle_frames_never_reach_the_networks(monkeypatch):
     reader, frames = stream(), list(VirtualShoe(0, SMALL).idle(2))
     reader.feed(*frames[0])
-    monkeypatch.setattr(reader.eye, "network", None)
+    monkeypatch.setattr(reader.detector, "network", None)
     assert [reader.feed(*frame) for frame in frames[1:]] == [[]] * 239
 
 

@@ -5,12 +5,12 @@ import json
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
-from smartshoe.access import Pins
+from smartshoe.config.web import PageSettings
 from smartshoe.game.cards import Card
-from smartshoe.session import open_table
+from smartshoe.runtime.session import open_table
 from smartshoe.table.house import HouseSettings, Rules
 from smartshoe.table.inputs import Drawn, Sender, Show
-from smartshoe.web.settings import PageSettings
+from smartshoe.web.pin_codes import PinCodes
 from smartshoe.web.site import open_site
 
 CROUPIER, SUPERVISOR = "2468", "135790"
@@ -44,8 +44,8 @@ def fetch(address, path, body=None, token=None, **headers):
 
 
 class Served:
-    def __init__(self, desk, site, pins):
-        self.desk, self.site, self.pins = desk, site, pins
+    def __init__(self, session, site, pin_codes):
+        self.session, self.site, self.pin_codes = session, site, pin_codes
         self.url, self.address = site.url, site.server.address
 
     def fetch(self, path, body=None, token=None, **headers):
@@ -55,27 +55,29 @@ class Served:
         return self.fetch("/api/unlock", {"pin": pin}).body["token"]
 
     def submit(self, happened):
-        return self.desk.submit(happened, Sender("typed", supervisor=True))
+        return self.session.submit(happened, Sender("typed", supervisor=True))
 
     def deal(self, words, picture=None):
         for word in words.split():
             if word == "show":
                 self.submit(Show())
             else:
-                self.desk.submit(Drawn(None if word == "?" else Card.parse(word)), Sender("camera"), picture)
+                self.session.submit(
+                    Drawn(None if word == "?" else Card.parse(word)), Sender("camera"), picture
+                )
 
     def hands(self):
-        view = self.desk.view
+        view = self.session.view
         return view.player.cards, view.banker.cards
 
 
 @contextmanager
 def serve(rules=TABLE, journal=None, settings=None, with_pins=True, **sources):
-    pins = Pins()
+    pin_codes = PinCodes()
     if with_pins:
-        pins.set("croupier", CROUPIER)
-        pins.set("supervisor", SUPERVISOR)
-    with closing(open_table(rules, journal)) as desk:
+        pin_codes.set("croupier", CROUPIER)
+        pin_codes.set("supervisor", SUPERVISOR)
+    with closing(open_table(rules, journal)) as session:
         records = journal.records if journal else None
-        site = open_site("0", desk, settings or PageSettings(), pins, records=records, **sources)
-        yield Served(desk, site, pins)
+        site = open_site("0", session, settings or PageSettings(), pin_codes, records=records, **sources)
+        yield Served(session, site, pin_codes)

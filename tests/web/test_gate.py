@@ -4,19 +4,19 @@ from types import SimpleNamespace
 
 import pytest
 
-from smartshoe.access import Pins
+from smartshoe.config.web import PageSettings
 from smartshoe.web.gate import Gate
 from smartshoe.web.guards import Refusal
-from smartshoe.web.settings import PageSettings
+from smartshoe.web.pin_codes import PinCodes
 from tests.web.served import CROUPIER, SUPERVISOR
 
 
 class Door:
     def __init__(self):
-        self.now, self.pins = 1000.0, Pins()
-        self.pins.set("croupier", CROUPIER)
-        self.pins.set("supervisor", SUPERVISOR)
-        self.gate = Gate(self.pins, PageSettings(), lambda: self.now)
+        self.now, self.pin_codes = 1000.0, PinCodes()
+        self.pin_codes.set("croupier", CROUPIER)
+        self.pin_codes.set("supervisor", SUPERVISOR)
+        self.gate = Gate(self.pin_codes, PageSettings(), lambda: self.now)
 
     async def attempt(self, pin, address="a"):
         try:
@@ -92,7 +92,7 @@ def test_a_page_left_open_does_not_keep_itself_unlocked(door):
 
 
 def test_a_new_pin_locks_every_console(door):
-    os.utime(door.pins.path, (1, 1))
+    os.utime(door.pin_codes.path, (1, 1))
     visit = door.unlock(CROUPIER)
-    door.pins.set("croupier", "1111")
+    door.pin_codes.set("croupier", "1111")
     assert not door.admits(visit)

@@ -14,15 +14,15 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from smartshoe.access import Pins
+from smartshoe.config.web import PageSettings
 from smartshoe.game.bets import MoneySettings
 from smartshoe.game.cards import DECK
 from smartshoe.journal.store import Journal
 from smartshoe.table.alerts import CATALOGUE
 from smartshoe.table.house import Rules
 from smartshoe.table.inputs import Cut, Fault, NewShoe, NoBet, Void
+from smartshoe.web.pin_codes import PinCodes
 from smartshoe.web.server import STATIC
-from smartshoe.web.settings import PageSettings
 from smartshoe.web.supervisor import jpeg
 from tests.conftest import COMMAND
 from tests.web.browser import browser, open_page  # noqa: F401
@@ -106,8 +106,8 @@ def running(folder, port):
 
 
 def test_a_whole_shoe_with_a_wrong_pin_a_correction_and_a_restart(open_page, tmp_path):
-    Pins().set("croupier", CROUPIER)
-    Pins().set("supervisor", SUPERVISOR)
+    PinCodes().set("croupier", CROUPIER)
+    PinCodes().set("supervisor", SUPERVISOR)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     burn, coups = shuffled_coups(seed=3, without=["4S", "2H", "2D", "7C"])

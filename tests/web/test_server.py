@@ -7,12 +7,12 @@ import aiohttp
 import pytest
 from aiohttp import web
 
+from smartshoe.config.web import Address, parse_address
 from smartshoe.errors import InputError
 from smartshoe.web import guards, push
 from smartshoe.web import server as server_module
 from smartshoe.web.guards import Guard, Refusal, read_json
 from smartshoe.web.server import Server
-from smartshoe.web.settings import Address, parse_address
 from tests.web.served import fetch
 
 

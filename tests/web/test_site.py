@@ -45,7 +45,7 @@ def test_each_route_needs_its_pin(table):
     assert table.fetch("/api/state", {}, croupier).status == 405
     assert table.fetch("/api/lock", {}, croupier).status == 200
     assert table.fetch("/api/console", token=croupier).status == 401
-    assert not table.desk.view.cut_card_out
+    assert not table.session.view.cut_card_out
 
 
 def test_the_served_roads_equal_the_consensus(shared):
@@ -123,10 +123,10 @@ def test_an_override_needs_the_supervisor_and_is_recorded(table):
     ],
 )
 def test_a_bad_action_is_named_and_changes_nothing(table, action, words):
-    before = table.desk.view
+    before = table.session.view
     answer = table.fetch("/api/act", action, table.unlock())
     assert answer.status == 400 and words in answer.body["error"]
-    assert table.desk.view == before
+    assert table.session.view == before
 
 
 def test_the_camera_is_seen_between_shoes_and_not_an_instant_longer():

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from smartshoe_vision.evidence import Evidence, Judgement, judge, ranks_of
-from smartshoe_vision.index import FINDER_SIZE, Index, to_grey
-from smartshoe_vision.network import SIZE_STEP, VIEWS, Network, distinct
-from smartshoe_vision.outline import shows_marks, shows_outline
 from smartshoe_vision.readings import Image, Status, Verdict
+from smartshoe_vision.recognition.evidence import Evidence, Judgement, judge, ranks_of
+from smartshoe_vision.recognition.index import FINDER_SIZE, Index, to_grey
+from smartshoe_vision.recognition.network import SIZE_STEP, VIEWS, Network, distinct
+from smartshoe_vision.recognition.outline import shows_marks, shows_outline
 
 # In pixels from rank to suit. Smaller print is mush, however sure the networks feel.
 SMALLEST_RANK, SMALLEST_SUIT = 7.0, 9.0
@@ -22,7 +22,7 @@ SEVERAL = "more than one card is in view"
 
 
 @dataclass(frozen=True)
-class Sighting:
+class StillSighting:
     index: Index
     evidence: Evidence
     judgement: Judgement
@@ -39,7 +39,7 @@ class Reader:
     def read(self, image: Image) -> Verdict:
         return self.verdict(*self.look(image))
 
-    def look(self, image: Image) -> tuple[list[Sighting], float]:
+    def look(self, image: Image) -> tuple[list[StillSighting], float]:
         """Every index in view, the clearest first, and how far anything looks like a card (0 to 1)."""
         grey = to_grey(image)
         sightings, printed = self._search(grey)
@@ -50,13 +50,13 @@ class Reader:
                 sightings += self._search(channel)[0]
             if printed < PRINTED and (shows_outline(image) or shows_marks(grey)):
                 printed = 1.0
-        kept: list[Sighting] = []
+        kept: list[StillSighting] = []
         for one in sorted(sightings, key=lambda one: -one.judgement.strength):
             if not any(_repeats(one, other) for other in kept):
                 kept.append(one)
         return kept, printed
 
-    def verdict(self, sightings: list[Sighting], printed: float) -> Verdict:
+    def verdict(self, sightings: list[StillSighting], printed: float) -> Verdict:
         best = next((one for one in sightings if one.judgement.card), None)
         if best is not None:
             return _agreed(best, [one for one in sightings if one is not best])
@@ -66,8 +66,8 @@ class Reader:
             return Verdict(Status.UNSURE, reason="no index can be read")
         return Verdict(Status.EMPTY)
 
-    def _search(self, grey: Image) -> tuple[list[Sighting], float]:
-        sightings: list[Sighting] = []
+    def _search(self, grey: Image) -> tuple[list[StillSighting], float]:
+        sightings: list[StillSighting] = []
         printed = 0.0
         for size in _sizes(grey):
             if any(one.judgement.card and one.index.size > 2.5 * size for one in sightings):
@@ -78,7 +78,7 @@ class Reader:
             sightings += [self._examine(grey, index) for index in survey.indices]
         return sightings, printed
 
-    def _examine(self, grey: Image, index: Index) -> Sighting:
+    def _examine(self, grey: Image, index: Index) -> StillSighting:
         index, evidence = self.network.examine(grey, index)
         if evidence.rank[-1] < 0.98:
             index, evidence = self.network.examine(grey, index, len(VIEWS))
@@ -87,7 +87,7 @@ class Reader:
             judgement = replace(judgement, card=None, reason="the index is too small to read")
         elif judgement.card and index.size < SMALLEST_SUIT:
             judgement = replace(judgement, card=judgement.card[0] + "?")
-        return Sighting(index, evidence, judgement)
+        return StillSighting(index, evidence, judgement)
 
 
 def _sizes(grey: Image) -> list[float]:
@@ -116,13 +116,13 @@ def _complete(judgement: Judgement) -> bool:
     return judgement.card is not None and judgement.card[1] != "?"
 
 
-def _repeats(one: Sighting, stronger: Sighting) -> bool:
+def _repeats(one: StillSighting, stronger: StillSighting) -> bool:
     """The same index found twice. A second look that settles or disputes the card is kept."""
     news = one.judgement.card is not None and one.judgement.card != stronger.judgement.card
     return not news and len(distinct([one.index, stronger.index])) == 1
 
 
-def _agreed(best: Sighting, others: list[Sighting]) -> Verdict:
+def _agreed(best: StillSighting, others: list[StillSighting]) -> Verdict:
     card = best.judgement.card
     assert card is not None
     witnesses, corners = [best], [best.index]

@@ -1,1 +1,1 @@
-"""Renders training pictures, trains the networks and exports them. See docs/model.md."""
+"""Renders training pictures, trains the networks and exports them. See docs/develop/training-the-model.md."""

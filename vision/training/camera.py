@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from smartshoe_vision.index import Floats
 from smartshoe_vision.readings import Image
+from smartshoe_vision.recognition.index import Floats
 
 FINE = 2  # scenes are drawn this many times finer than they are seen
 _SIDE = 256
 
 
-class Camera:
+class CameraModel:
     def __init__(self, rng: Random) -> None:
         self.rng, self.u = rng, rng.uniform
         self._numbers = np.random.default_rng(rng.getrandbits(64))

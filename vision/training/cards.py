@@ -6,9 +6,9 @@ from random import Random
 import cv2
 import numpy as np
 
-from smartshoe_vision.evidence import GLYPHS, SUITS
-from smartshoe_vision.index import Floats, Index
 from smartshoe_vision.readings import Image
+from smartshoe_vision.recognition.evidence import GLYPHS, SUITS
+from smartshoe_vision.recognition.index import Floats, Index
 from training.stock import HEIGHT, STRAYS, Stock, side_by_side, trim
 
 OTHER_GLYPH, OTHER_SUIT = len(GLYPHS), len(SUITS)
@@ -16,7 +16,7 @@ _COMMONNESS = [{"Q": 1.5, "8": 1.2, "1": 0.25}.get(glyph, 0.4 if glyph in "BDVHR
 
 
 @dataclass(frozen=True)
-class Mark:
+class PrintedIndex:
     """Something printed where an index goes."""
 
     index: Index
@@ -27,9 +27,9 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Card:
+class PrintedCard:
     picture: Image  # 0 outside the rounded corners
-    marks: list[Mark]
+    marks: list[PrintedIndex]
     blobs: list[tuple[float, float]]  # centres of pips and glyphs, which a finder may wrongly pair
     ink: Image
 
@@ -38,10 +38,10 @@ class Press:
     def __init__(self, stock: Stock, rng: Random) -> None:
         self.stock, self.rng, self.u = stock, rng, rng.uniform
 
-    def card(self) -> Card:
+    def card(self) -> PrintedCard:
         rng, u = self.rng, self.u
         self.ink: Image = np.zeros((rng.randint(400, 440), rng.randint(275, 315)), np.uint8)
-        self.marks: list[Mark] = []
+        self.marks: list[PrintedIndex] = []
         self.blobs: list[tuple[float, float]] = []
         kind = rng.random()
         if kind < 0.91:
@@ -60,7 +60,7 @@ class Press:
         outside = np.hypot(*np.ogrid[radius:0:-1, radius:0:-1]) > radius
         for corner in (picture, picture[::-1], picture[:, ::-1], picture[::-1, ::-1]):
             corner[:radius, :radius][outside] = 0
-        return Card(picture, self.marks, self.blobs, self.ink)
+        return PrintedCard(picture, self.marks, self.blobs, self.ink)
 
     def _stamp(self, mask: Image, x: float, y: float, tone: float) -> None:
         top, left = round(y - (mask.shape[0] - 1) / 2), round(x - (mask.shape[1] - 1) / 2)
@@ -183,7 +183,7 @@ class Press:
         self._stamp(rank, x, y, tone)
         self._stamp(pip, x + dx, y + dy, min(1, tone * u(0.85, 1.15)))
         index = Index(x + dx / 2, y + dy / 2, dx, dy)
-        self.marks.append(Mark(index, glyph, suit, _points(rank, dy, -0.5), _points(pip, dy, 0.5)))
+        self.marks.append(PrintedIndex(index, glyph, suit, _points(rank, dy, -0.5), _points(pip, dy, 0.5)))
 
     def _face(self) -> None:
         rng, u = self.rng, self.u

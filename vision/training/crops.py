@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from smartshoe_vision.index import CROP_CENTRE, CROP_HEIGHT, CROP_SIZE, CROP_WIDTH, Floats, Index
 from smartshoe_vision.readings import Image
-from training.camera import FINE, Camera
-from training.cards import OTHER_GLYPH, OTHER_SUIT, Card, Mark, Press
+from smartshoe_vision.recognition.index import CROP_CENTRE, CROP_HEIGHT, CROP_SIZE, CROP_WIDTH, Floats, Index
+from training.camera import FINE, CameraModel
+from training.cards import OTHER_GLYPH, OTHER_SUIT, Press, PrintedCard, PrintedIndex
 from training.stock import Stock
 
 UNKNOWN = -1  # a label that takes no part in the loss
@@ -44,7 +44,7 @@ def square(matrix: Matrix) -> Matrix:
     return np.vstack([matrix, [0, 0, 1]])
 
 
-def lay(card: Card, to_card: Matrix, scene: Image) -> Image:
+def lay(card: PrintedCard, to_card: Matrix, scene: Image) -> Image:
     """Draw a card over a scene, and return where it lies."""
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     drawn = cv2.warpAffine(card.picture, to_card[:2], scene.shape[::-1], flags=flags)
@@ -55,9 +55,9 @@ def lay(card: Card, to_card: Matrix, scene: Image) -> Image:
 
 class Cropper:
     def __init__(self, rng: Random) -> None:
-        self.rng, self.u, self.camera = rng, rng.uniform, Camera(rng)
+        self.rng, self.u, self.camera = rng, rng.uniform, CameraModel(rng)
 
-    def index(self, card: Card, mark: Mark) -> tuple[Image, Label]:
+    def index(self, card: PrintedCard, mark: PrintedIndex) -> tuple[Image, Label]:
         rng, u = self.rng, self.u
         spread = 1.0 if rng.random() < 0.7 else 2.6  # as centred, or as the finder leaves it
         correction = [spread * max(-2, min(2, rng.gauss(0, 1))) * s for s in (0.035, 0.035, 0.05, 0.05)]
@@ -103,7 +103,7 @@ class Cropper:
             edge, glyph, suit = rank.max() - np.ptp(rank) * u(0.33, 0.75), OTHER_GLYPH, UNKNOWN
         return self._hidden(scene, normal, float(edge)), (glyph, suit, placed, *correction)
 
-    def junk(self, card: Card) -> tuple[Image, Label]:
+    def junk(self, card: PrintedCard) -> tuple[Image, Label]:
         """Anything else that a finder might offer: a pair of pips, an index upside down, art, an edge."""
         rng, u = self.rng, self.u
         height, width = card.picture.shape
@@ -132,7 +132,7 @@ class Cropper:
         scene = self._scene(card, square(index.crop_to_picture()))
         return self.camera.shoot(scene, CROP_SIZE), (OTHER_GLYPH, UNKNOWN, 0, 0, 0, 0, 0)
 
-    def _scene(self, card: Card, to_card: Matrix) -> Image:
+    def _scene(self, card: PrintedCard, to_card: Matrix) -> Image:
         scene = self.camera.backdrop(_FINE_SHAPE)
         if self.rng.random() < 0.15:  # on another card, or a white table
             scene[:] = self.rng.randint(200, 255)

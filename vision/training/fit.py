@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from smartshoe_vision.index import Floats
 from smartshoe_vision.readings import Image
+from smartshoe_vision.recognition.index import Floats
 from training.nets import DESIGNS
 
 

@@ -6,10 +6,10 @@ from random import Random
 
 import numpy as np
 
-from smartshoe_vision.index import FINDER_SIZE, Floats, Index, rectify
-from smartshoe_vision.network import Finder
 from smartshoe_vision.readings import Image
-from training.camera import FINE, Camera
+from smartshoe_vision.recognition.index import FINDER_SIZE, Floats, Index, rectify
+from smartshoe_vision.recognition.network import Finder
+from training.camera import FINE, CameraModel
 from training.cards import OTHER_GLYPH, Press
 from training.crops import UNKNOWN, lay, near, square
 from training.stock import Stock
@@ -19,7 +19,7 @@ SIDE = 120
 
 def render_mistakes(stock: Stock, model: Path, count: int, seed: int) -> tuple[Image, Floats]:
     rng = Random(seed)
-    press, camera, finder = Press(stock, rng), Camera(rng), Finder(model)
+    press, camera, finder = Press(stock, rng), CameraModel(rng), Finder(model)
     crops: list[Image] = []
     card = press.card()
     while len(crops) < count:

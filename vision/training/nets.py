@@ -8,9 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from smartshoe_vision.evidence import GLYPHS, SUITS
-from smartshoe_vision.index import CORRECTION_UNIT, Floats, even_contrast, standardise
 from smartshoe_vision.readings import Image
+from smartshoe_vision.recognition.evidence import GLYPHS, SUITS
+from smartshoe_vision.recognition.index import CORRECTION_UNIT, Floats, even_contrast, standardise
 from training.crops import UNKNOWN
 
 RANKS = len(GLYPHS) + 1
@@ -41,7 +41,7 @@ def finder() -> nn.Module:
     return body.append(head)
 
 
-class Reader(nn.Module):  # type: ignore[misc]
+class ReaderNet(nn.Module):  # type: ignore[misc]
     """Gives the logits of rank and suit, the correction, and the embedding, in one row."""
 
     def __init__(self) -> None:
@@ -99,6 +99,6 @@ class Design:
 
 DESIGNS = {
     "finder": Design(finder, lambda scenes: np.stack([even_contrast(s) for s in scenes]), finder_loss, 64),
-    "reader": Design(Reader, standardise, reader_loss, 128),
+    "reader": Design(ReaderNet, standardise, reader_loss, 128),
     "checker": Design(checker, standardise, checker_loss, 128),
 }

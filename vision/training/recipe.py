@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 import torch
 
-from smartshoe_vision.index import Floats
-from smartshoe_vision.network import MODEL
 from smartshoe_vision.readings import Image
+from smartshoe_vision.recognition.index import Floats
+from smartshoe_vision.recognition.network import MODEL
 from training.crops import render_crops
 from training.fetch import fetch
 from training.fit import export, fit

@@ -6,10 +6,10 @@ from random import Random
 import cv2
 import numpy as np
 
-from smartshoe_vision.index import FINDER_SIZE, FINDER_STRIDE, Floats, Index
 from smartshoe_vision.readings import Image
-from training.camera import FINE, Camera
-from training.cards import OTHER_SUIT, Card, Press
+from smartshoe_vision.recognition.index import FINDER_SIZE, FINDER_STRIDE, Floats, Index
+from training.camera import FINE, CameraModel
+from training.cards import OTHER_SUIT, Press, PrintedCard
 from training.crops import UNKNOWN, Matrix, lay, square
 from training.stock import Stock
 
@@ -24,7 +24,7 @@ _FINE_SHAPE = SIDE * FINE, SIDE * FINE
 
 def render_scenes(stock: Stock, count: int, seed: int) -> tuple[Image, Floats]:
     rng = Random(seed)
-    press, camera = Press(stock, rng), Camera(rng)
+    press, camera = Press(stock, rng), CameraModel(rng)
     pictures = np.empty((count, SIDE, SIDE), np.uint8)
     labels = np.empty((count, PLANES, CELLS, CELLS), np.float32)
     cards = [press.card() for _ in range(20)]
@@ -36,7 +36,7 @@ def render_scenes(stock: Stock, count: int, seed: int) -> tuple[Image, Floats]:
     return pictures, labels
 
 
-def _scene(cards: list[Card], camera: Camera, rng: Random) -> tuple[Image, Floats]:
+def _scene(cards: list[PrintedCard], camera: CameraModel, rng: Random) -> tuple[Image, Floats]:
     scene = camera.backdrop(_FINE_SHAPE)
     label = np.zeros((PLANES, CELLS, CELLS), np.float32)
     ink = np.zeros((SIDE // 2, SIDE // 2), np.uint8)
@@ -81,7 +81,7 @@ def _framed(picture: Image, index: Index, rng: Random) -> Image:
     )
 
 
-def _placing(card: Card, rng: Random) -> Matrix:
+def _placing(card: PrintedCard, rng: Random) -> Matrix:
     """A map from card to scene, which mostly puts an index in view at a size that the finder must see."""
     u = rng.uniform
     height, width = card.picture.shape

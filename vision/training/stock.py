@@ -10,8 +10,8 @@ import numpy as np
 from fontTools.ttLib import TTFont
 from PIL import ImageFont
 
-from smartshoe_vision.evidence import GLYPHS, SUITS
 from smartshoe_vision.readings import Image
+from smartshoe_vision.recognition.evidence import GLYPHS, SUITS
 from training.strokes import Pen, draw_suit
 
 HEIGHT = 64

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from smartshoe_vision.readings import Image
 
 Point = tuple[float, float]
-Line = list[Point]
+Polyline = list[Point]
 HEIGHT = 96
 
 
-def curve(*controls: Point) -> Line:
+def curve(*controls: Point) -> Polyline:
     """A Bezier curve."""
     t = np.linspace(0, 1, 14)[:, None, None]
     points = np.tile(np.array(controls), (14, 1, 1))
@@ -50,23 +50,25 @@ class Pen:
     def _maybe(self, chance: float) -> bool:
         return self.rng.random() < chance
 
-    def _oval(self, left: float, top: float, right: float, bottom: float, start: float, end: float) -> Line:
+    def _oval(
+        self, left: float, top: float, right: float, bottom: float, start: float, end: float
+    ) -> Polyline:
         """Part of an oval, clockwise in degrees from three o'clock."""
         angles = np.radians(np.linspace(start, end, 40))
         x, y = (np.sign(v) * abs(v) ** self.squareness / 2 + 0.5 for v in (np.cos(angles), np.sin(angles)))
         return list(zip(left + x * (right - left), top + y * (bottom - top), strict=True))
 
-    def _serifs(self, *ends: Point, reach: float = 1) -> list[Line]:
+    def _serifs(self, *ends: Point, reach: float = 1) -> list[Polyline]:
         return [[(x - self.serif * reach, y), (x + self.serif * reach, y)] for x, y in ends]
 
-    def _digit(self, digit: str) -> list[Line]:
+    def _digit(self, digit: str) -> list[Polyline]:
         u, oval, tick = self.u, self._oval, self.tick
         waist, inset = u(0.38, 0.5), u(0, 0.1)
         match digit:
             case "0":
                 return [oval(0, 0, 1, 1, 0, 360)]
             case "1":
-                stem: Line = [(0.5, 0), (0.5, 1)]
+                stem: Polyline = [(0.5, 0), (0.5, 1)]
                 if self._maybe(0.45):
                     return [stem]
                 if self._maybe(0.3):
@@ -101,22 +103,22 @@ class Pen:
             case "7":
                 x = u(0.2, 0.5)
                 leg = curve((1, u(0, 0.06)), (u(x + 0.05, (1 + x) / 2), 0.5), (x, 1))
-                bar_line: list[Line] = [[(0.3, 0.5), (0.9, 0.5)]] if self._maybe(0.04) else []
+                bar_line: list[Polyline] = [[(0.3, 0.5), (0.9, 0.5)]] if self._maybe(0.04) else []
                 foot = self._serifs((x, 1)) if self._maybe(0.2) else []
                 return [[(0, tick * 1.2), (0, 0), (1, 0), *leg], *bar_line, *foot]
             case "8":
                 return [oval(inset, 0, 1 - inset, waist + 0.02, 0, 360), oval(0, waist + 0.02, 1, 1, 0, 360)]
         return [[(1 - x, 1 - y) for x, y in line] for line in self._digit("6")]
 
-    def _letter(self, letter: str) -> list[Line]:
+    def _letter(self, letter: str) -> list[Polyline]:
         u, oval, serifs = self.u, self._oval, self._serifs
         waist = u(0.44, 0.54)
-        stem: Line = [(0, 0), (0, 1)]
+        stem: Polyline = [(0, 0), (0, 1)]
         match letter:
             case "A":
                 bar, apex = u(0.58, 0.78), u(0, 0.07)
                 cap = serifs((u(0.4, 0.5), 0)) if self._maybe(0.15) else []
-                sides: Line = [(0, 1), (0.5 - apex, 0), (0.5 + apex, 0), (1, 1)]
+                sides: Polyline = [(0, 1), (0.5 - apex, 0), (0.5 + apex, 0), (1, 1)]
                 return [sides, [(0.5 - bar / 2, bar), (0.5 + bar / 2, bar)], *serifs((0, 1), (1, 1)), *cap]
             case "J":
                 x = u(0.7, 0.9)
@@ -141,7 +143,7 @@ class Pen:
         bowl = [(-self.serif, 0), *oval(0.1, 0, 0.95, waist, 270, 450), (0, waist)]
         return [stem, bowl, curve((0.45, waist), (u(0.7, 1), u(0.55, 0.75)), (1, 1)), *serifs((0, 1), (1, 1))]
 
-    def _queen(self) -> list[Line]:
+    def _queen(self) -> list[Polyline]:
         u, bottom = self.u, self.u(0.84, 1)
         end = u(1, 1.25), bottom + u(0, 0.12)
         tails = (
@@ -172,7 +174,7 @@ class Pen:
 def draw_suit(suit: str, rng: Random) -> Image:
     """A random spade, heart, diamond or club, or for any other letter a star or a disc."""
     u = rng.uniform
-    halves: list[Line] = []  # right halves, with x from the axis
+    halves: list[Polyline] = []  # right halves, with x from the axis
     discs: list[tuple[float, float, float]] = []
     if suit == "D":
         hollow = u(-0.01, 0.07)

@@ -5,17 +5,19 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.common import ConfigOption, JsonOption, print_json
-from smartshoe.config import load_config
-from smartshoe.errors import InputError
-from smartshoe.fitting import report, sources, steps
-from smartshoe.fitting.options import (
+from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.reader_options import (
     CameraOption,
     LanguageOption,
     SourceArgument,
     StillsOption,
     reader_settings,
 )
+from smartshoe.commissioning import sources, summaries
+from smartshoe.commissioning.calibrate import calibrate
+from smartshoe.config import load_config
+from smartshoe.errors import InputError
+from smartshoe.outputs.terminal.lines import print_json
 
 
 def command(
@@ -39,9 +41,7 @@ def command(
     settings = reader_settings(loaded, language, calibration=out)
     path = settings.calibration_path
     picture = picture or path.parent / f"{path.stem}-picture.png"
-    outcome = steps.calibrate(
-        loaded, settings, sources.choose(loaded, source, camera, stills), picture, cards
-    )
+    outcome = calibrate(loaded, settings, sources.choose(loaded, source, camera, stills), picture, cards)
     found = outcome.calibration
     if as_json:
         print_json(
@@ -51,10 +51,10 @@ def command(
             | {"advice": [{"kind": item.kind, "text": item.text} for item in outcome.advice]}
         )
     else:
-        print("\n".join(report.calibration_lines(outcome)))
+        print("\n".join(summaries.calibration_lines(outcome)))
         print(f"The annotated picture is {picture}")
         if found:
-            print(report.saved(path, "calibration", by_default=settings.calibration is None))
+            print(summaries.saved(path, "calibration", by_default=settings.calibration is None))
     if found is None:
         raise InputError(
             "too few cards were read, so no calibration was saved. Follow the advice and try again."

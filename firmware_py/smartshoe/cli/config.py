@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.common import JsonOption, print_json
+from smartshoe.cli.options import JsonOption
 from smartshoe.config import Config, default_path, load_config, render
 from smartshoe.errors import InputError
-from smartshoe.files import write_atomically
+from smartshoe.outputs.terminal.lines import print_json
+from smartshoe.storage.files import write_atomically
 
 
 def command(

@@ -9,7 +9,8 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.common import JsonOption, print_json
+from smartshoe.cli.options import JsonOption
+from smartshoe.outputs.terminal.lines import print_json
 
 MISREAD = 1
 
@@ -30,9 +31,9 @@ def command(
     """Deal from a simulated shoe through the real reader, table and displays."""
     from smartshoe.config import Config, with_options
     from smartshoe.demo.controls import Controls
-    from smartshoe.demo.show import open_demo
-    from smartshoe.devices.opening import Devices
-    from smartshoe.terminal import attach_terminal
+    from smartshoe.demo.table import open_demo
+    from smartshoe.outputs.terminal.attach import attach_terminal
+    from smartshoe.runtime.devices import Devices
 
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     config = with_options(Config(), display=display or None, language=language)
@@ -43,19 +44,19 @@ def command(
     with ExitStack() as stack:
         devices = stack.enter_context(Devices(config))
         demo = stack.enter_context(open_demo(seed, controls, web, config.language))
-        link = f"{demo.url}/demo#pin={demo.pins['croupier']}"
-        pins = f"PIN {demo.pins['croupier']}, supervisor's PIN {demo.pins['supervisor']}"
+        link = f"{demo.url}/demo#pin={demo.pin_codes['croupier']}"
+        pin_codes = f"PIN {demo.pin_codes['croupier']}, supervisor's PIN {demo.pin_codes['supervisor']}"
         print(
             f"This shoe is simulated (--seed {seed}). The reader, table and displays are the real ones.",
             f"  Demo        {link}",
             f"  Scoreboard  {demo.url}/",
-            f"  Console     {demo.url}/console  ({pins})",
+            f"  Console     {demo.url}/console  ({pin_codes})",
             sep="\n",
             file=sys.stderr if json else sys.stdout,
             flush=True,
         )
-        if board := attach_terminal(demo.session, json):
-            board.footer(f"Open {link}\nConsole {pins}. Ctrl-C stops.")
+        if dashboard := attach_terminal(demo.session, json):
+            dashboard.footer(f"Open {link}\nConsole {pin_codes}. Ctrl-C stops.")
         devices.start(demo.session)
         stack.callback(devices.stop)
         demo.deal(coups)

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.common import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, DisplayOption, JsonOption
+from smartshoe.cli.reader_options import CameraOption
+from smartshoe.commissioning import service
+from smartshoe.commissioning.doctor import checklist
+from smartshoe.commissioning.prompter import Prompter
 from smartshoe.config import Config, default_path, load_config, with_options
-from smartshoe.fitting.options import CameraOption
-from smartshoe.install import doctor, service
-from smartshoe.install.options import DisplayOption
-from smartshoe.install.talk import Talk
 
 
 def command(
@@ -29,12 +29,16 @@ def command(
     """Check each part of the table in turn, and say how to fix what fails. Exits with 1 if any does."""
     settings = _with_source(load_config(config), camera)
     settings = with_options(settings, display=display or None)
-    talk = Talk(as_json, attended=(sys.stdin.isatty() and not as_json) if ask is None else ask)
+    prompter = Prompter(as_json, attended=(sys.stdin.isatty() and not as_json) if ask is None else ask)
     running = service.is_running()
-    pause = running and talk.confirm("pause", "The table is running. Pause it, to check its devices?", False)
-    with service.paused(talk) if pause else nullcontext():
+    pause = running and prompter.confirm(
+        "pause", "The table is running. Pause it, to check its devices?", False
+    )
+    with service.paused(prompter) if pause else nullcontext():
         path = (config or default_path()).absolute()
-        failed = doctor.tell(doctor.examine(settings, path, talk, in_use=running and not pause), talk)
+        failed = checklist.tell(
+            checklist.examine(settings, path, prompter, in_use=running and not pause), prompter
+        )
     if failed:
         raise typer.Exit(1)
 

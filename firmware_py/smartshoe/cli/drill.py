@@ -7,13 +7,14 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.common import ConfigOption, JsonOption, print_json
+from smartshoe.cli.options import ConfigOption, JsonOption
 from smartshoe.config import load_config
+from smartshoe.config.school import GUEST
 from smartshoe.errors import InputError
+from smartshoe.outputs.terminal.lines import print_json
 from smartshoe.school import terminal
 from smartshoe.school.drills import DRILLS, MIXED, MIXED_LESSON, MOST_ROUNDS, MOST_SEED
-from smartshoe.school.records import UNSAVED, Records, clean_name
-from smartshoe.school.settings import GUEST
+from smartshoe.school.records import UNSAVED, SchoolRecords, clean_name
 from smartshoe.school.sitting import Request, Sitting
 
 RecordsOption = Annotated[
@@ -24,15 +25,15 @@ RecordsOption = Annotated[
 command = typer.Typer(no_args_is_help=True, help="Practise a dealer's decisions, with no cards needed.")
 
 
-def _records_for(trainee: str, path: Path | None) -> Records:
+def _records_for(trainee: str, path: Path | None) -> SchoolRecords:
     """A guest who named no file may practise where nothing can be saved."""
     try:
-        return Records(path)
+        return SchoolRecords(path)
     except InputError as error:
         if trainee != GUEST or path:
             raise
         print(f"smartshoe: no answers will be kept: {error}", file=sys.stderr)
-        return Records(UNSAVED)
+        return SchoolRecords(UNSAVED)
 
 
 def _drill(name: str) -> Callable[..., None]:

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from smartshoe.cli.common import ConfigOption, JsonOption, print_json
+from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.reader_options import CalibrationOption, DeckOption, LanguageOption, reader_settings
+from smartshoe.commissioning.summaries import fitting_used
 from smartshoe.config import load_config
 from smartshoe.errors import InputError
-from smartshoe.fitting.options import CalibrationOption, DeckOption, LanguageOption, reader_settings
-from smartshoe.fitting.report import fitting_used
-from smartshoe.fitting.steps import save_picture
+from smartshoe.inputs.vision import save_picture
+from smartshoe.outputs.terminal.lines import print_json
 
 if TYPE_CHECKING:
-    from smartshoe.fitting.evaluation import Evaluation
+    from smartshoe.commissioning.evaluate import Evaluation
 
 _LISTED = 20
 
@@ -37,7 +38,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Score the reader on labelled pictures or a video: right, rank only, unsure, wrong, phantom and lost."""
-    from smartshoe.fitting.evaluation import evaluate_folder, evaluate_video
+    from smartshoe.commissioning.evaluate import evaluate_folder, evaluate_video
 
     settings = reader_settings(load_config(config), language, calibration, deck)
     source = source.parent if source.name.lower() == "labels.csv" and source.is_file() else source
@@ -64,7 +65,7 @@ def command(
 
 
 def _print_json(result: "Evaluation", source: Path, sheet: Path) -> None:
-    from smartshoe_vision.scoring import CONFIDENCE, Outcome
+    from smartshoe_vision.evaluation.scoring import CONFIDENCE, Outcome
 
     for one in result.failures:
         print_json(
@@ -84,7 +85,7 @@ def _print_json(result: "Evaluation", source: Path, sheet: Path) -> None:
 
 
 def _print_words(result: "Evaluation", source: Path) -> None:
-    from smartshoe_vision.scoring import Outcome
+    from smartshoe_vision.evaluation.scoring import Outcome
 
     print(f"{source}: {result.total:,} scored")
     for outcome in Outcome:

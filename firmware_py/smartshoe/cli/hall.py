@@ -11,8 +11,9 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.common import ConfigOption, JsonOption, print_json
+from smartshoe.cli.options import ConfigOption, JsonOption
 from smartshoe.errors import InputError
+from smartshoe.outputs.terminal.lines import print_json
 
 PORT = 8090
 
@@ -36,14 +37,14 @@ def command(
 ) -> None:
     """Show every table of a pit or a school on one page, over MQTT."""
     from smartshoe.config import Config, load_config
-    from smartshoe.files import data_folder
-    from smartshoe.hall.listening import Audience, Listener
-    from smartshoe.hall.page import Page
-    from smartshoe.hall.records import Records
-    from smartshoe.hall.speech import Speech
-    from smartshoe.mqtt.broker import Broker
+    from smartshoe.config.web import parse_address
+    from smartshoe.hall.page import HallPage
+    from smartshoe.hall.records import HallRecords
+    from smartshoe.hall.subscriber import HallOutputs, Subscriber
+    from smartshoe.hall.terminal import HallTerminal
+    from smartshoe.outputs.mqtt.broker import Broker
+    from smartshoe.storage.files import data_folder
     from smartshoe.web.server import Server
-    from smartshoe.web.settings import parse_address
 
     if demo and (mqtt or records):
         raise InputError("the demo has its own broker and keeps no records. Leave out --mqtt and --records.")
@@ -57,16 +58,16 @@ def command(
         address = parse_address(str(PORT) if web is None else web, PORT)
         server = stack.enter_context(Server(address, settings.pages.names, or_any_port=web is None and demo))
         if demo:
-            from smartshoe.hall.demo import simulated_hall
+            from smartshoe.demo.hall import simulated_hall
 
             broker = stack.enter_context(simulated_hall(secrets.randbelow(10**6) if seed is None else seed))
         else:
             url = mqtt if mqtt is not None else settings.mqtt or "mqtt://localhost"
             broker = Broker(url, settings.broker, "hall")
             records = records or data_folder() / f"hall-{re.sub(r'[^a-z0-9.]+', '-', str(broker.url))}.sqlite"
-        show, speech = Page(server).show, Speech()
-        audience = Audience(show, print_json) if json else Audience(show, speech, speech.tick)
-        listener = Listener(broker, stack.enter_context(Records(records)), audience)
+        show, terminal = HallPage(server).show, HallTerminal()
+        outputs = HallOutputs(show, print_json) if json else HallOutputs(show, terminal, terminal.tick)
+        subscriber = Subscriber(broker, stack.enter_context(HallRecords(records)), outputs)
         server.start()
         note = " Its tables are simulated." if demo else ""
         print(
@@ -76,4 +77,4 @@ def command(
         )
         if json:
             print_json({"event": "hall", "url": server.url, "simulated": demo})
-        listener.run(stop)
+        subscriber.run(stop)

@@ -8,11 +8,11 @@ from typing import Annotated, Any
 
 import typer
 
-from smartshoe.cli.common import ConfigOption, JsonOption
 from smartshoe.cli.journals import JournalOption, journal_path
+from smartshoe.cli.options import ConfigOption, JsonOption
 from smartshoe.errors import InputError
 from smartshoe.journal import export, words
-from smartshoe.journal.records import Records, fates
+from smartshoe.journal.records import JournalRecords, endings
 from smartshoe.journal.report import dispute_report, story_of
 from smartshoe.table.events import Event
 
@@ -40,7 +40,7 @@ def command(
     """List, replay and export what was dealt."""
     asked = {"--shoes": shoes, "--replay": replay, "--csv": csv, "--report": report, "--coup": coup}
     _check_options({name for name, given in (asked | {"--json": as_json}).items() if given})
-    with Records(journal_path(journal, config)) as records:
+    with JournalRecords(journal_path(journal, config)) as records:
         if coup and not shoe:
             shoe = next(records.shoe_numbers(newest_first=True), 1)
         if shoe and not coup and not records.shoe(shoe):
@@ -83,16 +83,18 @@ def _check_options(given: set[str]) -> None:
         raise InputError("a report is about one coup: add --shoe N --coup N.")
 
 
-def _coups(records: Records, shoes: Iterable[int], only: int | None, marked: bool = True) -> Iterator[Event]:
+def _coups(
+    records: JournalRecords, shoes: Iterable[int], only: int | None, marked: bool = True
+) -> Iterator[Event]:
     """Not `marked`, they are exactly the events that the table printed."""
     for shoe in shoes:
         events = story_of(records, shoe, only) if only else records.stream(shoe, "coup", "void")
-        for fate in fates(events):
-            if fate.stands and only in (None, fate.event["number"]):
-                yield fate.event | {"corrected": fate.corrected} if marked else fate.event
+        for ending in endings(events):
+            if ending.stands and only in (None, ending.event["number"]):
+                yield ending.event | {"corrected": ending.corrected} if marked else ending.event
 
 
-def _every_event(records: Records, shoe: int | None) -> Iterator[Event]:
+def _every_event(records: JournalRecords, shoe: int | None) -> Iterator[Event]:
     if shoe:
         yield from records.stream(shoe)
         return
@@ -115,7 +117,7 @@ def _list(
         print(none)
 
 
-def _replay(records: Records, events: Iterable[Event], as_json: bool) -> None:
+def _replay(records: JournalRecords, events: Iterable[Event], as_json: bool) -> None:
     def line(event: Event) -> str:
         where = f"{event.get('shoe', ''):>4}  {event.get('number', ''):>4}"
         return words.printable(f"{where}  {words.when(event['time'])}  {words.step(event)}")
@@ -125,7 +127,7 @@ def _replay(records: Records, events: Iterable[Event], as_json: bool) -> None:
 
 
 def _write_csv(
-    records: Records, target: Path, columns: tuple[str, ...], rows: Iterable[Mapping[str, Any]]
+    records: JournalRecords, target: Path, columns: tuple[str, ...], rows: Iterable[Mapping[str, Any]]
 ) -> None:
     if str(target) == "-":
         export.write_csv(sys.stdout, columns, rows)
@@ -136,7 +138,7 @@ def _write_csv(
     print(f"Wrote {count:,} row{'s' * (count != 1)} to {target}.")
 
 
-def _write_report(records: Records, shoe: int, coup: int, target: Path) -> None:
+def _write_report(records: JournalRecords, shoe: int, coup: int, target: Path) -> None:
     page = dispute_report(records, shoe, coup)
     if str(target) == "-":
         print(page)

@@ -2,8 +2,9 @@
 
 import textwrap
 
-from smartshoe.cli.common import JsonOption, print_json
-from smartshoe.devices.keys import KEY_MAP
+from smartshoe.cli.options import JsonOption
+from smartshoe.inputs.keymap import KEY_MAP
+from smartshoe.outputs.terminal.lines import print_json
 
 _WIDTH = 78
 

@@ -5,11 +5,8 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.common import ConfigOption, JsonOption, print_json
-from smartshoe.config import load_config
-from smartshoe.fitting import report, sources, steps
-from smartshoe.fitting.asking import asker
-from smartshoe.fitting.options import (
+from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.reader_options import (
     CalibrationOption,
     CameraOption,
     LanguageOption,
@@ -17,6 +14,11 @@ from smartshoe.fitting.options import (
     StillsOption,
     reader_settings,
 )
+from smartshoe.commissioning import sources, summaries
+from smartshoe.commissioning.deck_questions import asker
+from smartshoe.commissioning.learn_deck import learn_deck
+from smartshoe.config import load_config
+from smartshoe.outputs.terminal.lines import print_json
 
 
 def command(
@@ -38,9 +40,7 @@ def command(
     settings = reader_settings(loaded, language, calibration, deck=out)
     path = settings.deck_path
     question = asker(path.parent / f"{path.stem}-question.png", as_json) if ask else None
-    lesson = steps.learn_deck(
-        loaded, settings, sources.choose(loaded, source, camera, stills), question, cut_card
-    )
+    lesson = learn_deck(loaded, settings, sources.choose(loaded, source, camera, stills), question, cut_card)
     if as_json:
         print_json(
             {
@@ -57,5 +57,5 @@ def command(
             }
         )
     else:
-        print("\n".join(report.lesson_lines(lesson, cut_card)))
-        print(report.saved(path, "deck", by_default=settings.deck is None))
+        print("\n".join(summaries.lesson_lines(lesson, cut_card)))
+        print(summaries.saved(path, "deck", by_default=settings.deck is None))

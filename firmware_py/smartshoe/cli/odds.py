@@ -7,10 +7,11 @@ from typing import Annotated
 import platformdirs
 import typer
 
-from smartshoe.cli.common import ConfigOption, JsonOption, print_json
+from smartshoe.cli.options import ConfigOption, JsonOption
 from smartshoe.game.bets import MoneySettings, PayTable
 from smartshoe.game.odds import MOST_DECKS, Odds, exact_odds
 from smartshoe.game.outcomes import OUTCOMES
+from smartshoe.outputs.terminal.lines import print_json
 
 WINNERS = ("banker", "player", "tie")
 

@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.common import ConfigOption, JsonOption, print_json
+from smartshoe.cli.options import ConfigOption, JsonOption
 from smartshoe.config import load_config
 from smartshoe.errors import InputError
 from smartshoe.game.amounts import parse_amount, plain, spoken
 from smartshoe.game.bets import MoneySettings, commission_method, payout, title
+from smartshoe.outputs.terminal.lines import print_json
 
 
 def command(

@@ -7,10 +7,11 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.access import Pins
-from smartshoe.cli.common import ConfigOption, JsonOption, print_json
+from smartshoe.cli.options import ConfigOption, JsonOption
 from smartshoe.config import load_config
 from smartshoe.errors import InputError
+from smartshoe.outputs.terminal.lines import print_json
+from smartshoe.web.pin_codes import PinCodes
 
 
 class Whose(Enum):
@@ -26,13 +27,13 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Set or reset the croupier's or the supervisor's PIN. It is asked for, or read from standard input."""
-    pins = Pins(load_config(config).pin_file)
+    pin_codes = PinCodes(load_config(config).pin_file)
     if role:
-        pins.set(role.value, _ask(role.value))
+        pin_codes.set(role.value, _ask(role.value))
     elif sys.stdin.isatty() and not json:
-        for missing in sorted({whose.value for whose in Whose} - pins.roles()):
-            pins.set(missing, _ask(missing))
-    has_one = {whose.value: whose.value in pins.roles() for whose in Whose}
+        for missing in sorted({whose.value for whose in Whose} - pin_codes.roles()):
+            pin_codes.set(missing, _ask(missing))
+    has_one = {whose.value: whose.value in pin_codes.roles() for whose in Whose}
     if json:
         print_json(has_one)
         return

@@ -6,12 +6,13 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.common import ConfigOption, JsonOption, print_json
+from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.reader_options import CalibrationOption, DeckOption, LanguageOption, reader_settings
+from smartshoe.commissioning.sources import video_frames
 from smartshoe.config import load_config
-from smartshoe.fitting import progress
-from smartshoe.fitting.options import CalibrationOption, DeckOption, LanguageOption, reader_settings
-from smartshoe.fitting.sources import video_frames
-from smartshoe.reading import open_reader, open_stream
+from smartshoe.inputs.vision import open_reader, open_stream
+from smartshoe.outputs.terminal import progress
+from smartshoe.outputs.terminal.lines import print_json
 from smartshoe_vision.errors import VisionError
 
 _NOTES = {
@@ -31,7 +32,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Read pictures (a line each) and videos (a line for each card that passed)."""
-    from smartshoe_vision.files import is_video, load_picture
+    from smartshoe_vision.media.files import is_video, load_picture
     from smartshoe_vision.readings import Verdict
 
     settings = reader_settings(load_config(config), language, calibration, deck)

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.common import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.reader_options import CalibrationOption, CameraOption, DeckOption, StillsOption
 from smartshoe.config import Config, load_config, with_options
-from smartshoe.devices.rig import is_live
+from smartshoe.config.camera import is_live
 from smartshoe.errors import InputError
-from smartshoe.fitting.options import CalibrationOption, CameraOption, DeckOption, StillsOption
 
 
 def command(
@@ -46,7 +46,8 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Run a table: cards in, hits and winners out."""
-    from smartshoe.running.table import run_table
+    from smartshoe.runtime.run import run_table
+    from smartshoe.school.dealing.practice import Practice
 
     live = camera is not None and is_live(camera)
     given = {"camera": camera, "stills": stills, "cards": cards}
@@ -70,4 +71,4 @@ def command(
     )
     if settings.mode == "training" and journal:
         raise InputError("training never writes into a table's journal. Leave out --journal.")
-    raise typer.Exit(run_table(settings, json))
+    raise typer.Exit(run_table(settings, json, Practice() if settings.mode == "training" else None))

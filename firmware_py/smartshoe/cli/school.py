@@ -12,17 +12,18 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from smartshoe.cli.common import ConfigOption, JsonOption, print_json
 from smartshoe.cli.drill import RecordsOption
+from smartshoe.cli.options import ConfigOption, JsonOption
 from smartshoe.config import load_config
+from smartshoe.config.school import GUEST, SchoolSettings
 from smartshoe.errors import InputError
-from smartshoe.files import write_atomically
-from smartshoe.school import demonstration, export, printing
+from smartshoe.outputs.terminal.lines import print_json
+from smartshoe.school import export, odds_lesson, printing
 from smartshoe.school.class_list import read_class_list
 from smartshoe.school.drills import MOST_SEED
-from smartshoe.school.records import Records, Trainee
-from smartshoe.school.settings import GUEST, SchoolSettings
+from smartshoe.school.records import SchoolRecords, Trainee
 from smartshoe.school.standing import Standing
+from smartshoe.storage.files import write_atomically
 
 command = typer.Typer(
     no_args_is_help=True, help="Run a dealer school: class lists, reports and the drill pages."
@@ -33,15 +34,15 @@ ClassOption = Annotated[str | None, typer.Option("--class", metavar="NAME", help
 OutOption = Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="The file to write.")]
 
 
-def _open(config: Path | None, records: Path | None) -> tuple[SchoolSettings, Records]:
+def _open(config: Path | None, records: Path | None) -> tuple[SchoolSettings, SchoolRecords]:
     """For reading: a mistyped name must not pass for an empty school."""
     school = load_config(config).school
     if (path := records or school.records) and not path.exists():
         raise InputError(f"there are no records in {path}. Check the name, or enrol a class there first.")
-    return school, Records(path)
+    return school, SchoolRecords(path)
 
 
-def _choose(records: Records, names: Sequence[str] | None, group: str | None) -> list[Trainee]:
+def _choose(records: SchoolRecords, names: Sequence[str] | None, group: str | None) -> list[Trainee]:
     everyone, chosen = records.trainees(), []
     for name in names or ():
         if not (trainee := records.find(name)):
@@ -93,7 +94,7 @@ def enrol(
     trainees = read_class_list(file)
     if group:
         trainees = [trainee._replace(group=" ".join(group.split())) for trainee in trainees]
-    with Records(records or load_config(config).school.records) as kept:
+    with SchoolRecords(records or load_config(config).school.records) as kept:
         known = [kept.find(trainee.name) for trainee in trainees]
         for trainee, old in zip(trainees, known, strict=True):
             if old and old.number and trainee.number and old.number.lstrip("0") != trainee.number.lstrip("0"):
@@ -216,7 +217,7 @@ def chart(
 @command.command()
 def odds(
     coups: Annotated[
-        int, typer.Option(metavar="N", min=1, max=demonstration.MOST_COUPS, help="How many to simulate.")
+        int, typer.Option(metavar="N", min=1, max=odds_lesson.MOST_COUPS, help="How many to simulate.")
     ] = 100_000,
     seed: Annotated[int | None, typer.Option(metavar="N", min=0, max=MOST_SEED, help="Repeat a run.")] = None,
     config: ConfigOption = None,
@@ -224,7 +225,7 @@ def odds(
 ) -> None:
     """Show the exact odds, why Banker pays commission, and a simulated run that closes in on them."""
     rules = load_config(config).rules()
-    exact, run = demonstration.exact(rules), demonstration.simulate(rules.decks, coups, seed)
+    exact, run = odds_lesson.exact(rules), odds_lesson.simulate(rules.decks, coups, seed)
     if json:
         print_json(exact)
         for line in run:
@@ -261,7 +262,7 @@ def serve(
 
     settings = load_config(config)
     with (
-        Records(records or settings.school.records) as kept,
+        SchoolRecords(records or settings.school.records) as kept,
         serve_drills(web, settings.pages, settings.rules(), settings.school, kept) as server,
         suppress(KeyboardInterrupt),
     ):

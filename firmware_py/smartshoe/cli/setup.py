@@ -4,12 +4,11 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.common import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, DisplayOption, JsonOption
+from smartshoe.cli.reader_options import CameraOption
+from smartshoe.commissioning.prompter import Prompter
+from smartshoe.commissioning.setup.wizard import set_up
 from smartshoe.config import default_path
-from smartshoe.fitting.options import CameraOption
-from smartshoe.install.guide import set_up
-from smartshoe.install.options import DisplayOption
-from smartshoe.install.talk import Talk
 
 
 def command(
@@ -20,5 +19,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Go from a fresh Pi to a working table: check, calibrate, learn the deck and write the settings."""
-    if not set_up((config or default_path()).absolute(), camera, display or [], Talk(as_json, attended=ask)):
+    if not set_up(
+        (config or default_path()).absolute(), camera, display or [], Prompter(as_json, attended=ask)
+    ):
         raise typer.Exit(1)

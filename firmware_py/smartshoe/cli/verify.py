@@ -4,10 +4,11 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.common import ConfigOption, JsonOption, print_json
 from smartshoe.cli.journals import JournalOption, journal_path
+from smartshoe.cli.options import ConfigOption, JsonOption
 from smartshoe.journal import words
-from smartshoe.journal.verify import Mark, Outcome, verify
+from smartshoe.journal.verify import ChainHead, Verification, verify
+from smartshoe.outputs.terminal.lines import print_json
 
 NOT_INTACT = 2
 
@@ -24,7 +25,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Check that the journal is as it was written, and name the first entry that is not."""
-    noted = None if head is None else Mark.parse(head)
+    noted = None if head is None else ChainHead.parse(head)
     path = journal_path(journal, config)
     outcome = verify(path, noted)
     if as_json:
@@ -45,7 +46,7 @@ def command(
         raise typer.Exit(NOT_INTACT)
 
 
-def _as_json(outcome: Outcome) -> dict[str, object]:
+def _as_json(outcome: Verification) -> dict[str, object]:
     if finding := outcome.finding:
         return {"intact": False, "problem": finding.problem, "entry": finding.entry, "text": finding.text}
     return {

@@ -8,7 +8,7 @@ import tomlkit
 
 from smartshoe.config.loading import SECTIONS
 from smartshoe.config.model import Config
-from smartshoe.settings import Section
+from smartshoe.section import Section
 
 
 def render(config: Config) -> str:

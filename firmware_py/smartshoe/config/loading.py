@@ -13,8 +13,8 @@ from pydantic import ValidationError
 
 from smartshoe.config.model import VERSION, Config
 from smartshoe.errors import InputError
-from smartshoe.files import read_text
-from smartshoe.settings import Section
+from smartshoe.section import Section
+from smartshoe.storage.files import read_text
 
 MOST_BYTES = 100_000
 _S = TypeVar("_S", bound=Section)

@@ -1,29 +1,25 @@
-"""Every setting. Each part of the product declares its own section."""
+"""Every setting. [house], [money] and [protection] are rules of play, so the pure rooms declare them."""
 
 from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from smartshoe.devices.settings import (
-    CameraSettings,
-    DisplaySettings,
-    KeypadSettings,
-    PinSettings,
-    parse_displays,
-)
-from smartshoe.files import data_folder
+from smartshoe.config.camera import CameraSettings
+from smartshoe.config.controls import KeypadSettings, PinSettings
+from smartshoe.config.displays import DisplaySettings, parse_displays
+from smartshoe.config.journal import JournalSettings
+from smartshoe.config.mqtt import BrokerSettings, parse_url
+from smartshoe.config.reader import ReaderSettings
+from smartshoe.config.school import SchoolSettings
+from smartshoe.config.web import PageSettings, parse_address
 from smartshoe.game.bets import MoneySettings
-from smartshoe.journal.settings import JournalSettings
-from smartshoe.mqtt.settings import BrokerSettings, parse_url
-from smartshoe.reading import ReaderSettings
-from smartshoe.school.settings import SchoolSettings
-from smartshoe.settings import Section
+from smartshoe.section import Section
+from smartshoe.storage.files import data_folder
 from smartshoe.table.house import HouseSettings, Rules
 from smartshoe.table.protection import ProtectionSettings
 from smartshoe.table.view import Mode
 from smartshoe.table.words import Language
-from smartshoe.web.settings import PageSettings, parse_address
 
 VERSION = 1
 

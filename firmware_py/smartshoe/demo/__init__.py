@@ -1,1 +1,1 @@
-"""The demo: a simulated shoe and croupier, and the real reader, table and displays."""
+"""The demos: a simulated shoe and croupier at one real table, or a hall of them."""

@@ -8,12 +8,12 @@ from collections.abc import Callable
 
 from smartshoe.demo.controls import Controls
 from smartshoe.demo.pack import Pack
-from smartshoe.demo.window import Sighting, Window
-from smartshoe.drawn import drawn_from, picture_of
+from smartshoe.demo.window import FilmedPass, Window
 from smartshoe.errors import InputError
 from smartshoe.game.cards import Card
-from smartshoe.ports import Desk
+from smartshoe.inputs.drawn import drawn_from, picture_of
 from smartshoe.table.inputs import Clear, Cut, Drawn, Input, Key, NewShoe, Sender, Show, Undo
+from smartshoe.table.ports import SessionPort
 from smartshoe.table.view import View
 from smartshoe.table.words import Step
 
@@ -39,13 +39,13 @@ class Croupier:
 
     def __init__(
         self,
-        desk: Desk,
+        session: SessionPort,
         pack: Pack,
         window: Window,
         controls: Controls,
-        on_pass: Callable[[Sighting, bool], None],
+        on_pass: Callable[[FilmedPass, bool], None],
     ) -> None:
-        self._desk, self._pack, self._window = desk, pack, window
+        self._session, self._pack, self._window = session, pack, window
         self._controls, self._on_pass = controls, on_pass
         self._shoe = 0
         self._unread: deque[Card] = deque()
@@ -54,10 +54,10 @@ class Croupier:
     @property
     def linger(self) -> float:
         """How long to leave the present step on show."""
-        return _LINGER.get(self._desk.view.step, 0.7)
+        return _LINGER.get(self._session.view.step, 0.7)
 
     def move(self) -> None:
-        view = self._desk.view
+        view = self._session.view
         if view.shoe != self._shoe:
             self._shoe = view.shoe
             self._pack.shuffle()
@@ -96,11 +96,11 @@ class Croupier:
         if sighting.outcome == "unsure" and view.step is not Step.BURN:
             self._unread.append(card)
 
-    def _slide(self, card: Card | None, secret: bool, smudged: bool = False) -> Sighting:
+    def _slide(self, card: Card | None, secret: bool, smudged: bool = False) -> FilmedPass:
         sighting = self._window.slide(card, smudged)
         self._on_pass(sighting, secret)
         for reading in sighting.readings:
-            self._desk.submit(drawn_from(reading), _CAMERA, picture_of(reading))
+            self._session.submit(drawn_from(reading), _CAMERA, picture_of(reading))
         if sighting.outcome == "wrong":
             # It is counted against the reader. The croupier sees the felt, and puts the table right.
             for _ in sighting.readings:
@@ -110,4 +110,4 @@ class Croupier:
         return sighting
 
     def _press(self, happened: Input) -> None:
-        self.coups += sum(event["event"] == "coup" for event in self._desk.submit(happened, _CROUPIER))
+        self.coups += sum(event["event"] == "coup" for event in self._session.submit(happened, _CROUPIER))

@@ -5,21 +5,21 @@ from typing import Literal
 
 from smartshoe.game.cards import UNKNOWN_SUIT, Card
 from smartshoe_vision.readings import Image, Reading, Travel
+from smartshoe_vision.simulation.shoe import VirtualShoe
 from smartshoe_vision.stream import Stream
-from smartshoe_vision.virtual import VirtualShoe
 
-Outcome = Literal["right", "unsure", "wrong"]
+Grade = Literal["right", "unsure", "wrong"]
 _SETTLE = 0.1  # seconds of empty window around a pass
 
 
 @dataclass(frozen=True)
-class Sighting:
+class FilmedPass:
     dealt: Card | None  # None is the cut card
     film: list[Image]
     readings: list[Reading]
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> Grade:
         """A card that is missed, counted twice or thought to have gone back is wrong too."""
         if len(self.readings) != 1 or self.readings[0].travel is Travel.BACK:
             return "wrong"
@@ -41,10 +41,10 @@ class Window:
         figures = {f"Cards {outcome}": str(count) for outcome, count in self.tally.items()}
         return {"Camera": f"Simulated, {self._shoe.optics.fps:.0f} frames a second", **figures}
 
-    def slide(self, card: Card | None, smudged: bool = False) -> Sighting:
+    def slide(self, card: Card | None, smudged: bool = False) -> FilmedPass:
         frames = list(self._shoe.frames(str(card) if card else None, smudged=smudged))
         readings = [reading for frame in frames for reading in self._stream.feed(*frame)]
-        sighting = Sighting(card, [frame.image for frame in frames], readings + self._idle(_SETTLE))
+        sighting = FilmedPass(card, [frame.image for frame in frames], readings + self._idle(_SETTLE))
         if card is not None or sighting.outcome == "wrong":
             self.tally[sighting.outcome] += 1
         return sighting

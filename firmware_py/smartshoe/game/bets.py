@@ -12,11 +12,11 @@ from smartshoe.game.amounts import CENT, ZERO, Amount, spoken
 from smartshoe.game.coup import Coup
 from smartshoe.game.outcomes import OUTCOMES, PAIR_OUTCOMES, Score, possible_outcomes, score_outcomes
 from smartshoe.game.rules import Side
-from smartshoe.settings import Section
+from smartshoe.section import Section
 
 # An outcome, and what it pays to 1. Zero is a stand-off; on any outcome not listed the bet loses.
 PayTable = Mapping[str, Decimal]
-Odds = Annotated[Decimal, Field(ge=0, le=100_000, decimal_places=4)]
+PayOdds = Annotated[Decimal, Field(ge=0, le=100_000, decimal_places=4)]
 
 MAIN_BETS = ("player", "banker", "tie")
 MOST_SEATS = 14
@@ -100,7 +100,7 @@ class MoneySettings(Section):
     """How many seats the table has."""
     player_dealt: bool = False
     """The players hold the shoe in turn."""
-    pay_tables: dict[str, dict[str, Odds]] = Field(default={}, max_length=50)
+    pay_tables: dict[str, dict[str, PayOdds]] = Field(default={}, max_length=50)
     """The house's own pay tables, new or in place of the usual: super-6 = { banker-6 = 15 }."""
 
     @field_validator("commission_percent")
@@ -119,7 +119,9 @@ class MoneySettings(Section):
             if twin := next((b for b in (*PAY_TABLES, *tables) if b != name and _key(b) == _key(name)), None):
                 raise ValueError(f"{name} reads as {twin}: write {twin}, or choose another name")
             if unknown := [outcome for outcome in table if outcome not in OUTCOMES]:
-                raise ValueError(f"{name}: {unknown[0][:30]!r} is not an outcome; docs/money.md lists them")
+                raise ValueError(
+                    f"{name}: {unknown[0][:30]!r} is not an outcome; docs/operate/bets-and-odds.md lists them"
+                )
             if not any(table.values()):
                 raise ValueError(f"{name} never pays: give it an outcome, as in {{ banker-6 = 15 }}")
             if len({outcome in PAIR_OUTCOMES for outcome in table}) > 1:

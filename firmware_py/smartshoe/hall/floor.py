@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from smartshoe.hall import messages as m
-from smartshoe.hall.records import Records
-from smartshoe.hall.stream import BREAK_SECONDS, Stream
-from smartshoe.mqtt.topics import HEARTBEAT_SECONDS
+from smartshoe.hall.records import HallRecords
+from smartshoe.hall.stream_state import BREAK_SECONDS, StreamState
+from smartshoe.outputs.mqtt.topics import HEARTBEAT_SECONDS
 
 MOST_TABLES = 1_000
 SILENCE_SECONDS = 3 * HEARTBEAT_SECONDS  # a broker that was killed sends no last wills
@@ -21,8 +21,8 @@ Tile = dict[str, Any]
 
 
 @dataclass
-class Table:
-    stream: Stream
+class HallTable:
+    stream: StreamState
     earlier_coups: int
     heard: float
     online: bool = False
@@ -34,10 +34,10 @@ class Table:
 class Floor:
     """`now` is the hall's own clock, in Unix seconds; no table's clock is compared with it."""
 
-    def __init__(self, records: Records) -> None:
+    def __init__(self, records: HallRecords) -> None:
         self._records = records
         self._tables = {
-            stream.table: Table(stream, records.coups_outside(stream), heard, closed=closed)
+            stream.table: HallTable(stream, records.coups_outside(stream), heard, closed=closed)
             for stream, closed, heard in records.tables()
         }
         self._tiles: dict[str, Tile] = {}
@@ -54,10 +54,10 @@ class Floor:
         table = self._tables.get(name) or self._admit(message, now)
         if message.stream != table.stream.id and not self._switch(table, message, now):
             return False
-        if isinstance(message, m.Status):
+        if isinstance(message, m.StatusMessage):
             table.stream.adopt(message)
             table.online, table.closed = message.online, message.closed and not message.online
-        elif isinstance(message, m.Event) and table.stream.is_news(message):
+        elif isinstance(message, m.EventMessage) and table.stream.is_news(message):
             table.stream.apply(message)
             table.online, table.closed = True, False
             table.last_coup = now if isinstance(message, m.Announced) else table.last_coup
@@ -103,20 +103,22 @@ class Floor:
         """Those that need someone first, the longest wait at the top; the rest by name."""
         return sorted(self._tiles.values(), key=_place)
 
-    def _admit(self, message: m.Message, now: float) -> Table:
+    def _admit(self, message: m.Message, now: float) -> HallTable:
         if len(self._tables) >= MOST_TABLES:
             raise m.Malformed(f"the hall has {MOST_TABLES:,} tables already")
-        table = self._tables[message.table] = Table(Stream(table=message.table, id=message.stream), 0, now)
+        table = self._tables[message.table] = HallTable(
+            StreamState(table=message.table, id=message.stream), 0, now
+        )
         return table
 
-    def _switch(self, table: Table, message: m.Message, now: float) -> bool:
+    def _switch(self, table: HallTable, message: m.Message, now: float) -> bool:
         """Follow the table to another stream, unless this is a late repeat or last will of that one."""
         known = self._records.stream(message.table, message.stream)
-        stream = known or Stream(table=message.table, id=message.stream)
-        if isinstance(message, m.Status):
+        stream = known or StreamState(table=message.table, id=message.stream)
+        if isinstance(message, m.StatusMessage):
             news = message.seq is not None and (known is None or message.seq > stream.seq)
         else:
-            news = isinstance(message, m.Event) and stream.is_news(message)
+            news = isinstance(message, m.EventMessage) and stream.is_news(message)
         if news:
             if known and not table.closed and not isinstance(message, m.Started):
                 table.switches = (*table.switches[-1:], now)
@@ -126,7 +128,7 @@ class Floor:
         return news
 
 
-def _tile(table: Table, now: float) -> Tile:
+def _tile(table: HallTable, now: float) -> Tile:
     stream = table.stream
     results, (unsure, cards) = stream.ledger.standing(stream.shoe), stream.unsure
     alerts = sorted([*stream.alerts, *_own_alerts(table, now)], key=lambda alert: not alert.stops)
@@ -157,16 +159,16 @@ def _tile(table: Table, now: float) -> Tile:
     }
 
 
-def _own_alerts(table: Table, now: float) -> list[m.Alert]:
+def _own_alerts(table: HallTable, now: float) -> list[m.AlertSummary]:
     """What only the hall can see."""
     found = []
     unsure, cards = table.stream.unsure
     if unsure >= max(UNSURE_CARDS, UNSURE_SHARE * cards):
         detail = f"{unsure} in {cards:,} cards. Clean the window and check the light."
-        found.append(m.Alert(kind="often-unsure", title="OFTEN UNSURE", detail=detail, stops=False))
+        found.append(m.AlertSummary(kind="often-unsure", title="OFTEN UNSURE", detail=detail, stops=False))
     if len(table.switches) == 2 and now - table.switches[0] < BREAK_SECONDS:
         detail = "Two shoes publish under this name. Give each its own, with --table."
-        found.append(m.Alert(kind="same-name", title="NAME USED TWICE", detail=detail, stops=False))
+        found.append(m.AlertSummary(kind="same-name", title="NAME USED TWICE", detail=detail, stops=False))
     return found
 
 

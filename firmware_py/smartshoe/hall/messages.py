@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, ValidationError
 from pydantic_core import from_json
 
-from smartshoe.mqtt.ledger import KEPT, Count, Row
-from smartshoe.mqtt.topics import VERSION
+from smartshoe.outputs.mqtt.ledger import KEPT, Count, Row
+from smartshoe.outputs.mqtt.topics import VERSION
 
 MOST_BYTES = 32_768
 MOST_DEPTH = 8
@@ -15,7 +15,7 @@ LONGEST_NAME = 40
 
 Word = Annotated[str, Field(max_length=100)]
 Text = Annotated[str, Field(max_length=2_000)]
-Seconds = Annotated[float, Field(ge=0, le=1e11)]
+Timestamp = Annotated[float, Field(ge=0, le=1e11)]
 Hand = Annotated[list[Annotated[str, Field(pattern=r"^[A2-9TJQK][SHDC?]$")]], Field(max_length=3)]
 
 
@@ -27,7 +27,7 @@ class Strict(BaseModel, strict=True, allow_inf_nan=False):
     """Fields that a later release adds are ignored."""
 
 
-class Alert(Strict):
+class AlertSummary(Strict):
     kind: Word
     subject: Text = ""
     title: Word = ""
@@ -35,13 +35,13 @@ class Alert(Strict):
     stops: bool = True
 
 
-class Score(Strict):
+class TrainingScore(Strict):
     trainee: Annotated[str, Field(max_length=200)]
     style: Word = ""
     coups: Count = 0
     right: Count | None = None
     planned: Count | None = None
-    seconds: Seconds | None = None
+    seconds: Timestamp | None = None
     finished: bool = False
     passed: bool | None = None
 
@@ -51,7 +51,7 @@ class Message(Strict):
     stream: Word = ""
 
 
-class Status(Message):
+class StatusMessage(Message):
     """A last will has only the first two fields."""
 
     online: bool
@@ -63,23 +63,23 @@ class Status(Message):
     shoe: Count = 0
     shoe_ended: bool = False
     dealer: Text = ""
-    alerts: list[Alert] = Field(default=[], max_length=MOST_ALERTS)
-    training: Score | None = None
+    alerts: list[AlertSummary] = Field(default=[], max_length=MOST_ALERTS)
+    training: TrainingScore | None = None
     results: list[Row] = Field(default=[], max_length=KEPT)
 
 
-class Event(Message):
+class EventMessage(Message):
     event: Word
     seq: Annotated[Count, Field(ge=1)]
-    time: Seconds = 0
+    time: Timestamp = 0
 
 
-class Started(Event):
+class Started(EventMessage):
     mode: Word = ""
     simulated: bool = False
 
 
-class OfShoe(Event):
+class OfShoe(EventMessage):
     shoe: Count
 
 
@@ -96,19 +96,19 @@ class Announced(OfShoe):
     banker_pair: bool = False
 
 
-class Alerted(Event, Alert):
+class Alerted(EventMessage, AlertSummary):
     pass
 
 
-class Scored(Event, Score):
+class Scored(EventMessage, TrainingScore):
     pass
 
 
-class DealerChanged(Event):
+class DealerChanged(EventMessage):
     name: Text
 
 
-_EVENTS: dict[str, type[Event]] = {
+_EVENTS: dict[str, type[EventMessage]] = {
     "start": Started,
     "shoe": OfShoe,
     "shoe-end": OfShoe,
@@ -141,7 +141,9 @@ def parse(topic: str, payload: bytes) -> Message:
         raise Malformed("it is from a newer smartshoe: upgrade the hall" if newer else "it has no version")
     if fields.get("table") != table:
         raise Malformed("it names another table than its topic does")
-    model: type[Message] = Status if leaf == "status" else _EVENTS.get(str(fields.get("event")), Event)
+    model: type[Message] = (
+        StatusMessage if leaf == "status" else _EVENTS.get(str(fields.get("event")), EventMessage)
+    )
     try:
         return model.model_validate(fields)
     except ValidationError as error:

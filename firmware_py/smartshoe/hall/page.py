@@ -7,14 +7,14 @@ from typing import Any
 from aiohttp import web
 
 from smartshoe.game.roads import roads
-from smartshoe.mqtt.ledger import result_of
+from smartshoe.outputs.mqtt.ledger import result_of
 from smartshoe.web.guards import Refusal
 from smartshoe.web.server import Server
 
 STATIC = Path(__file__).with_name("static")
 
 
-class Page:
+class HallPage:
     """Roads are some forty times the size of a tile, so a page asks only for those that it has in view."""
 
     def __init__(self, server: Server) -> None:

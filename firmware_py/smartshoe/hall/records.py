@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from smartshoe.errors import InputError
-from smartshoe.hall.stream import Stream
+from smartshoe.hall.stream_state import StreamState
 
 APPLICATION_ID = 0x53534841  # "SSHA"
 VERSION = 1
@@ -25,7 +25,7 @@ _SCHEMA = (
 )
 
 
-class Records:
+class HallRecords:
     """For one thread. Changes last only once they are committed. With no path, they are kept in memory."""
 
     def __init__(self, path: Path | None = None) -> None:
@@ -63,23 +63,25 @@ class Records:
         db.execute("BEGIN EXCLUSIVE")
         db.commit()
 
-    def tables(self) -> list[tuple[Stream, bool, float]]:
+    def tables(self) -> list[tuple[StreamState, bool, float]]:
         """Each table's present stream, whether it closed, and when it was last heard."""
         query = (
             "SELECT state, closed, t.heard FROM tables t JOIN streams s ON t.name = s.name AND stream = id"
         )
         with self._explained():
             rows = self._db.execute(query).fetchall()
-            return [(Stream.model_validate_json(state), bool(closed), heard) for state, closed, heard in rows]
+            return [
+                (StreamState.model_validate_json(state), bool(closed), heard) for state, closed, heard in rows
+            ]
 
-    def stream(self, table: str, id: str) -> Stream | None:
+    def stream(self, table: str, id: str) -> StreamState | None:
         with self._explained():
             row = self._db.execute(
                 "SELECT state FROM streams WHERE name = ? AND id = ?", (table, id)
             ).fetchone()
-            return Stream.model_validate_json(row[0]) if row else None
+            return StreamState.model_validate_json(row[0]) if row else None
 
-    def coups_outside(self, stream: Stream) -> int:
+    def coups_outside(self, stream: StreamState) -> int:
         """The coups of the same table's other streams."""
         query = (
             "SELECT (SELECT total(coups) FROM streams WHERE name = :name AND id != :id)"
@@ -88,7 +90,7 @@ class Records:
         with self._explained():
             return int(self._db.execute(query, {"name": stream.table, "id": stream.id}).fetchone()[0])
 
-    def save(self, stream: Stream, closed: bool, heard: float) -> None:
+    def save(self, stream: StreamState, closed: bool, heard: float) -> None:
         with self._explained():
             self._db.execute(
                 "INSERT OR REPLACE INTO streams VALUES (?, ?, ?, ?, ?)",
@@ -100,7 +102,7 @@ class Records:
                 (stream.table, stream.id, closed, heard),
             )
 
-    def prune(self, stream: Stream) -> None:
+    def prune(self, stream: StreamState) -> None:
         """Forget the oldest of the same table's other streams."""
         query = (
             "SELECT id, coups FROM streams WHERE name = ? AND id != ? ORDER BY heard DESC LIMIT -1 OFFSET ?"

@@ -1,4 +1,4 @@
-"""Version 1 of the file: its tables and its hash chain. docs/journal-format.md describes both."""
+"""Version 1 of the file: its tables and its hash chain. docs/reference/journal-format.md describes both."""
 
 import hashlib
 import json

@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 
 from smartshoe.errors import InputError
-from smartshoe.files import write_atomically
 from smartshoe.journal.database import DamageError, JournalError, beside, connect
 from smartshoe.journal.format import blank
+from smartshoe.storage.files import write_atomically
 
 VOLATILE = frozenset({"overlay", "tmpfs", "ramfs"})
 MOUNTS = Path("/proc/self/mounts")

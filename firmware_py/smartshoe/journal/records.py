@@ -38,7 +38,7 @@ _FIELDS: dict[str, dict[str, type]] = {
 _LAST_TIME = 250e9  # the calendar ends with the year 9999
 
 
-class Fate(NamedTuple):
+class CoupEnding(NamedTuple):
     """How a coup ended."""
 
     event: Event  # the `coup` that stands, or the `void` that had the last word
@@ -49,14 +49,14 @@ class Fate(NamedTuple):
         return bool(self.event["event"] == "coup")
 
 
-def fates(events: Iterable[Event]) -> Iterator[Fate]:
+def endings(events: Iterable[Event]) -> Iterator[CoupEnding]:
     """Each coup of a shoe: a void withdraws one, and a later coup of its number replaces it."""
     latest: dict[int, Event] = {}
     announced: defaultdict[int, set[str]] = defaultdict(set)
 
-    def settled(number: int) -> Fate:
+    def settled(number: int) -> CoupEnding:
         event, versions = latest.pop(number), announced.pop(number, ())
-        return Fate(event, event["event"] == "coup" and len(versions) > 1)
+        return CoupEnding(event, event["event"] == "coup" and len(versions) > 1)
 
     for event in events:
         if event["event"] == "coup":
@@ -70,7 +70,7 @@ def fates(events: Iterable[Event]) -> Iterator[Fate]:
 
 def standing(events: Iterable[Event]) -> Iterator[Event]:
     """The coups of a shoe that stand."""
-    return (fate.event for fate in fates(events) if fate.stands)
+    return (ending.event for ending in endings(events) if ending.stands)
 
 
 def _is_event(event: Any) -> bool:
@@ -80,7 +80,7 @@ def _is_event(event: Any) -> bool:
     return False
 
 
-class Records:
+class JournalRecords:
     """What a journal may tell. Any thread may call it.
 
     Lists cover at most a shoe's last RECENT_COUPS, so their cost has a bound; `stream` gives everything.
@@ -189,9 +189,9 @@ class Records:
                 yield event
 
         winners: Counter[str] = Counter()
-        for fate in fates(counted()):
-            winners.update([fate.event["winner"]] if fate.stands else [])
-            tally.update(voided=int(not fate.stands), corrected=int(fate.corrected))
+        for ending in endings(counted()):
+            winners.update([ending.event["winner"]] if ending.stands else [])
+            tally.update(voided=int(not ending.stands), corrected=int(ending.corrected))
         if not times:
             return None
         return {

@@ -11,7 +11,7 @@ import jinja2
 from smartshoe.errors import InputError
 from smartshoe.game.cards import SUIT_SIGNS
 from smartshoe.journal import words
-from smartshoe.journal.records import Records, standing
+from smartshoe.journal.records import JournalRecords, standing
 from smartshoe.journal.verify import verify_events
 from smartshoe.table.events import Event
 
@@ -30,7 +30,7 @@ class Slot(NamedTuple):
     picture: str  # base64, or empty
 
 
-def story_of(records: Records, shoe: int, number: int) -> list[Event]:
+def story_of(records: JournalRecords, shoe: int, number: int) -> list[Event]:
     story = records.story(shoe, number)
     if not story:
         raise InputError(
@@ -39,7 +39,7 @@ def story_of(records: Records, shoe: int, number: int) -> list[Event]:
     return story
 
 
-def dispute_report(records: Records, shoe: int, number: int) -> str:
+def dispute_report(records: JournalRecords, shoe: int, number: int) -> str:
     """A page of HTML that needs no other file and runs no script."""
     story = story_of(records, shoe, number)
     own = [event for event in story if event.get("number") == number]
@@ -90,7 +90,7 @@ def _fitting(story: Sequence[Event]) -> tuple[list[Event], int]:
     return steps, len(story) - len(steps)
 
 
-def _hands(records: Records, own: Sequence[Event], coup: Event | None) -> dict[str, list[Slot]]:
+def _hands(records: JournalRecords, own: Sequence[Event], coup: Event | None) -> dict[str, list[Slot]]:
     """The hands of the result that stands; failing that, the cards as the table last saw them."""
     hands: dict[str, list[Slot]] = {"player": [], "banker": []}
     if coup:
@@ -107,7 +107,7 @@ def _hands(records: Records, own: Sequence[Event], coup: Event | None) -> dict[s
     return hands
 
 
-def _slot(records: Records, card: str, entry: int, keyed: bool) -> Slot:
+def _slot(records: JournalRecords, card: str, entry: int, keyed: bool) -> Slot:
     face = card[:1].replace("T", "10") + SUIT_SIGNS.get(card[1:], card[1:])
     picture = records.picture(entry) if card else None
     return Slot(face, card[1:] in ("H", "D"), entry, keyed, base64.b64encode(picture or b"").decode())

@@ -13,6 +13,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Self
 
+from smartshoe.config.journal import JournalSettings
 from smartshoe.journal import place
 from smartshoe.journal.database import (
     DamageError,
@@ -26,8 +27,7 @@ from smartshoe.journal.database import (
     read_head,
 )
 from smartshoe.journal.format import EntryRow, EventRow, Head, digest, link, origin, pack, to_json, unpack
-from smartshoe.journal.records import Records
-from smartshoe.journal.settings import JournalSettings
+from smartshoe.journal.records import JournalRecords
 from smartshoe.table.events import Event
 
 log = logging.getLogger(__name__)
@@ -82,7 +82,7 @@ class Journal:
             self._db.execute(f"PRAGMA {pragma}")
         self._db.execute(f"PRAGMA journal_size_limit = {8 << 20}")  # shrink the log after a long read
         self._db.execute("UPDATE head SET clean = 0")
-        self.records = held.enter_context(Records(path))
+        self.records = held.enter_context(JournalRecords(path))
         self._held = held.pop_all()
 
     @classmethod

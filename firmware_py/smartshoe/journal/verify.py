@@ -28,7 +28,7 @@ BEFORE_ALL = -(2**63)
 MOVED_WITHIN = 10_000  # entries; one moved further is still found, as changed
 
 
-class Mark(NamedTuple):
+class ChainHead(NamedTuple):
     """A point of the chain, which vouches for everything up to it."""
 
     entry: int
@@ -49,48 +49,48 @@ class Mark(NamedTuple):
 
 
 @dataclass
-class Finding(Exception):
+class ChainBreak(Exception):
     problem: Problem
     entry: int | None
     text: str
 
 
 @dataclass
-class Outcome:
+class Verification:
     """How far the journal is sound, and what is wrong after that."""
 
-    head: Mark | None = None
+    head: ChainHead | None = None
     time: float | None = None  # of that entry
     events: int = 0
     pictures: int = 0
-    finding: Finding | None = None
+    finding: ChainBreak | None = None
 
 
-def verify(path: Path, noted: Mark | None = None) -> Outcome:
+def verify(path: Path, noted: ChainHead | None = None) -> Verification:
     """Check the whole file as it is at this moment, and against a head that was noted earlier."""
-    outcome = Outcome()
+    outcome = Verification()
     try:
         with explained(path, "read"), closing(_open_damaged_or_not(path, outcome)) as db:
             db.execute("BEGIN")
             head = read_head(db, path)
             last = origin(head.id)
-            outcome.head = Mark(0, last.hash.hex())
+            outcome.head = ChainHead(0, last.hash.hex())
             _compare(outcome.head, noted)
             for last in _walk(db, head, origin(head.id), outcome):
-                _compare(Mark(last.entry, last.hash.hex()), noted)
+                _compare(ChainHead(last.entry, last.hash.hex()), noted)
             _check_end(db, head, last, noted)
-    except Finding as finding:
+    except ChainBreak as finding:
         outcome.finding = finding
     except DamageError as damage:
         outcome.finding = _damaged(damage)
     return outcome
 
 
-def _damaged(damage: DamageError) -> Finding:
-    return Finding("damaged", None, f"The file is damaged: {damage.reason}")
+def _damaged(damage: DamageError) -> ChainBreak:
+    return ChainBreak("damaged", None, f"The file is damaged: {damage.reason}")
 
 
-def _open_damaged_or_not(path: Path, outcome: Outcome) -> sqlite3.Connection:
+def _open_damaged_or_not(path: Path, outcome: Verification) -> sqlite3.Connection:
     try:
         return open_to_read(path)
     except DamageError as damage:
@@ -98,9 +98,9 @@ def _open_damaged_or_not(path: Path, outcome: Outcome) -> sqlite3.Connection:
         return open_to_read(path, salvage=True)
 
 
-def verify_events(path: Path, first_seq: int, last_seq: int) -> Outcome:
+def verify_events(path: Path, first_seq: int, last_seq: int) -> Verification:
     """Check only the entries that hold a run of events."""
-    outcome = Outcome()
+    outcome = Verification()
     with explained(path, "read"), closing(open_to_read(path)) as db:
         db.execute("BEGIN")
         head = read_head(db, path)
@@ -111,18 +111,20 @@ def verify_events(path: Path, first_seq: int, last_seq: int) -> Outcome:
             rows = _walk(db, head, EntryRow(*before) if before else origin(head.id), outcome)
             if not any(row.entry >= last for row in rows):
                 raise _cut_off(outcome.head.entry if outcome.head else first - 1)
-        except Finding as finding:
+        except ChainBreak as finding:
             outcome.finding = finding
     return outcome
 
 
-def _compare(mark: Mark, noted: Mark | None) -> None:
+def _compare(mark: ChainHead, noted: ChainHead | None) -> None:
     if noted and noted.entry == mark.entry and not mark.hash.startswith(noted.hash):
         text = f"Entry {mark.entry} does not match the noted head: the chain was rewritten at or before it"
-        raise Finding("rewritten", mark.entry, f"{text}, or this is another journal")
+        raise ChainBreak("rewritten", mark.entry, f"{text}, or this is another journal")
 
 
-def _walk(db: sqlite3.Connection, head: Head, previous: EntryRow, outcome: Outcome) -> Iterator[EntryRow]:
+def _walk(
+    db: sqlite3.Connection, head: Head, previous: EntryRow, outcome: Verification
+) -> Iterator[EntryRow]:
     """Yield each entry after `previous` once it is found sound."""
     after_entry, after_seq = (previous.entry, previous.last_seq) if previous.entry else (BEFORE_ALL,) * 2
     try:
@@ -131,7 +133,9 @@ def _walk(db: sqlite3.Connection, head: Head, previous: EntryRow, outcome: Outco
             EntryRow._make, db.execute("SELECT * FROM entries WHERE entry > ? ORDER BY entry", (after_entry,))
         ):
             if row.entry <= previous.entry:
-                raise Finding("added", row.entry, f"An entry numbered {row.entry} was added, or renumbered")
+                raise ChainBreak(
+                    "added", row.entry, f"An entry numbered {row.entry} was added, or renumbered"
+                )
             due = previous.entry + 1
             query = "SELECT * FROM events WHERE seq > ? AND seq <= ? ORDER BY seq"
             events = [EventRow(*event) for event in db.execute(query, (after_seq, row.last_seq))]
@@ -139,12 +143,12 @@ def _walk(db: sqlite3.Connection, head: Head, previous: EntryRow, outcome: Outco
                 raise _diagnose(db, previous, row)
             outcome.pictures += _check_picture(db, row, expired)
             outcome.events += len(events)
-            outcome.head, outcome.time = Mark(row.entry, row.hash.hex()), row.time_ms / 1000
+            outcome.head, outcome.time = ChainHead(row.entry, row.hash.hex()), row.time_ms / 1000
             yield row
             previous, after_seq = row, row.last_seq
     except (sqlite3.DatabaseError, TypeError) as error:
         due = previous.entry + 1
-        raise Finding(
+        raise ChainBreak(
             "damaged", due, f"Entry {due} cannot be read: the file is damaged or cut short"
         ) from error
 
@@ -160,7 +164,7 @@ def _expired(db: sqlite3.Connection, head: Head) -> int:
     return -BEFORE_ALL
 
 
-def _diagnose(db: sqlite3.Connection, previous: EntryRow, found: EntryRow) -> Finding:
+def _diagnose(db: sqlite3.Connection, previous: EntryRow, found: EntryRow) -> ChainBreak:
     """The next entry is not where it should be, or not what it should be."""
     due = previous.entry + 1
     following = list(event_rows(db, previous.last_seq, MOVED_WITHIN))
@@ -171,31 +175,35 @@ def _diagnose(db: sqlite3.Connection, previous: EntryRow, found: EntryRow) -> Fi
     for row in map(EntryRow._make, later):
         events = own if row.last_seq > previous.last_seq else []
         if link(previous.hash, row._replace(entry=due), events) == row.hash:
-            return Finding(
+            return ChainBreak(
                 "reordered", due, f"Entry {due} is out of order: it now stands as entry {row.entry}"
             )
     if found.entry != due:
-        return Finding("missing", due, f"Entry {due} is missing")
+        return ChainBreak("missing", due, f"Entry {due} is missing")
     also = ", or the journal's id," if due == 1 else ""
-    return Finding("changed", due, f"Entry {due}{also} was changed: it or its events do not match its hash")
+    return ChainBreak(
+        "changed", due, f"Entry {due}{also} was changed: it or its events do not match its hash"
+    )
 
 
 def _check_picture(db: sqlite3.Connection, row: EntryRow, expired: int) -> bool:
     stored = db.execute("SELECT jpeg FROM pictures WHERE entry = ?", (row.entry,)).fetchone()
     if stored and digest(stored[0]) != row.picture_hash:
-        raise Finding("changed", row.entry, f"The picture of entry {row.entry} was changed")
+        raise ChainBreak("changed", row.entry, f"The picture of entry {row.entry} was changed")
     if not stored and row.picture_hash and row.entry > expired:
-        raise Finding(
+        raise ChainBreak(
             "missing", row.entry, f"The picture of entry {row.entry} is missing, and had not expired"
         )
     return bool(stored)
 
 
-def _cut_off(last: int) -> Finding:
-    return Finding("missing", last + 1, f"Entry {last + 1} and any after it are missing: the end was cut off")
+def _cut_off(last: int) -> ChainBreak:
+    return ChainBreak(
+        "missing", last + 1, f"Entry {last + 1} and any after it are missing: the end was cut off"
+    )
 
 
-def _check_end(db: sqlite3.Connection, head: Head, last: EntryRow, noted: Mark | None) -> None:
+def _check_end(db: sqlite3.Connection, head: Head, last: EntryRow, noted: ChainHead | None) -> None:
     """Check all that lies outside the chain against its last entry."""
 
     def value(query: str) -> int:
@@ -208,15 +216,19 @@ def _check_end(db: sqlite3.Connection, head: Head, last: EntryRow, noted: Mark |
     stray_picture = value("SELECT min(entry) < 1 FROM pictures") or last_picture > last.entry
     if stray_picture or value("SELECT max(seq) FROM events") > last.last_seq:
         text = f"After entry {last.entry} come events or pictures that belong to no entry"
-        raise Finding("added", last.entry + 1, text)
+        raise ChainBreak("added", last.entry + 1, text)
     if (unpack(head, last) is None) if last.entry else (head.checkpoint is not None):
         text = (
             f"The table's saved state is not that of entry {last.entry}: it was changed, or the end cut off"
         )
-        raise Finding("changed", last.entry, text)
+        raise ChainBreak("changed", last.entry, text)
     size = value("SELECT sum(length(jpeg)) FROM pictures")
     if head.entry != last.entry or head.picture_bytes != size or head.clean not in (0, 1):
-        raise Finding("changed", last.entry, f"The journal's own counts at entry {last.entry} were changed")
+        raise ChainBreak(
+            "changed", last.entry, f"The journal's own counts at entry {last.entry} were changed"
+        )
     # History finds events through the index, so an index that disagrees with them could hide a coup.
     if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
-        raise Finding("damaged", None, "Every entry is sound, but the file's index or free space is damaged")
+        raise ChainBreak(
+            "damaged", None, "Every entry is sound, but the file's index or free space is damaged"
+        )

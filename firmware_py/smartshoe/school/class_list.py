@@ -11,9 +11,9 @@ from itertools import islice
 from pathlib import Path
 
 from smartshoe.errors import InputError
-from smartshoe.files import read_text
 from smartshoe.school.export import unguarded
 from smartshoe.school.records import LONGEST_NAME, Trainee, clean_name, name_key
+from smartshoe.storage.files import read_text
 
 MOST_BYTES, MOST_UNPACKED = 5_000_000, 50_000_000
 MOST_ROWS, MOST_COLUMNS = 10_000, 100

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
+from smartshoe.config.school import TOPICS
 from smartshoe.school.marks import Tally, exam_verdict, scored
-from smartshoe.school.settings import TOPICS
 from smartshoe.school.standing import Standing
 
 # A spreadsheet would take these for a formula, a number, a date or a truth value.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from statistics import median
 from typing import NamedTuple
 
-from smartshoe.school.settings import SchoolSettings, Topic
+from smartshoe.config.school import SchoolSettings, Topic
 
 
 class Mark(NamedTuple):

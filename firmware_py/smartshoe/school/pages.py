@@ -12,17 +12,17 @@ from typing import Any, TypeVar
 from aiohttp import web
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from smartshoe.config.school import SchoolSettings
+from smartshoe.config.web import PageSettings, parse_address
 from smartshoe.errors import InputError
-from smartshoe.school import demonstration, printing
+from smartshoe.school import odds_lesson, printing
 from smartshoe.school.drills import DRILLS, MIXED, MOST_ROUNDS, MOST_SEED, title_of
-from smartshoe.school.records import Records, clean_name
-from smartshoe.school.settings import SchoolSettings
-from smartshoe.school.sitting import Line, Request, Sitting
+from smartshoe.school.records import SchoolRecords, clean_name
+from smartshoe.school.sitting import DrillLine, Request, Sitting
 from smartshoe.table.house import Rules
 from smartshoe.table.words import in_terms
 from smartshoe.web.guards import Refusal, read_json
 from smartshoe.web.server import Server
-from smartshoe.web.settings import PageSettings, parse_address
 
 STATIC = Path(__file__).with_name("static")
 MOST_SITTINGS = 500  # then the one that has been idle longest is closed; its answers are kept
@@ -68,7 +68,13 @@ def is_local(request: web.Request) -> bool:
 
 class DrillPages:
     def __init__(
-        self, server: Server, rules: Rules, school: SchoolSettings, records: Records, *, dealing: bool = False
+        self,
+        server: Server,
+        rules: Rules,
+        school: SchoolSettings,
+        records: SchoolRecords,
+        *,
+        dealing: bool = False,
     ) -> None:
         self._rules, self._school, self._records, self._dealing = rules, school, records, dealing
         self._sittings: dict[str, Sitting] = {}
@@ -88,7 +94,7 @@ class DrillPages:
         }.items():
             server.post(f"/api/school/{name}", self._handler(work))
 
-    def _handler(self, work: Callable[[dict[str, Any]], Line]) -> Callable[[web.Request], Any]:
+    def _handler(self, work: Callable[[dict[str, Any]], DrillLine]) -> Callable[[web.Request], Any]:
         async def handle(request: web.Request) -> web.Response:
             body = await read_json(request)
             async with self._marking:
@@ -119,16 +125,16 @@ class DrillPages:
         )
 
     async def _odds(self, _: web.Request) -> web.Response:
-        return web.json_response(await asyncio.to_thread(demonstration.exact, self._rules))
+        return web.json_response(await asyncio.to_thread(odds_lesson.exact, self._rules))
 
     async def _run(self, _: web.Request) -> web.Response:
         """The next results of a simulated run, as p, b and t. A few at a time, so no page waits long."""
-        results = islice(demonstration.winners(self._rules.decks, Random()), SIMULATED_COUPS)
+        results = islice(odds_lesson.winners(self._rules.decks, Random()), SIMULATED_COUPS)
         async with self._simulating:
             letters = await asyncio.to_thread("".join, (str(winner)[0] for winner in results))
         return web.json_response({"results": letters})
 
-    def _start(self, body: dict[str, Any]) -> Line:
+    def _start(self, body: dict[str, Any]) -> DrillLine:
         asked = parsed(_Start, body)
         if asked.drill not in (*DRILLS, MIXED):
             raise InputError(f"The drills are {', '.join(DRILLS)} and {MIXED}.")
@@ -149,15 +155,15 @@ class DrillPages:
         sitting = self._sittings[turn.sitting] = self._sittings.pop(turn.sitting)
         return sitting
 
-    def _next(self, body: dict[str, Any]) -> Line:
+    def _next(self, body: dict[str, Any]) -> DrillLine:
         sitting = self._find(parsed(_Turn, body))
         return sitting.score() if sitting.done else sitting.ask()
 
-    def _answer(self, body: dict[str, Any]) -> Line:
+    def _answer(self, body: dict[str, Any]) -> DrillLine:
         turn = parsed(_Turn, body)
         return self._find(turn).answer(turn.typed)
 
-    def _stop(self, body: dict[str, Any]) -> Line:
+    def _stop(self, body: dict[str, Any]) -> DrillLine:
         turn = parsed(_Turn, body)
         score = self._find(turn).score()
         del self._sittings[turn.sitting]
@@ -165,7 +171,7 @@ class DrillPages:
 
 
 def serve_drills(
-    address: str | None, pages: PageSettings, rules: Rules, school: SchoolSettings, records: Records
+    address: str | None, pages: PageSettings, rules: Rules, school: SchoolSettings, records: SchoolRecords
 ) -> Server:
     """Serve the pages with no table behind them. With no address given, a free port will do."""
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from smartshoe.config.school import TOPICS, SchoolSettings, Topic
 from smartshoe.game.rules import BANKER_DRAWS_AGAINST, NATURALS, banker_decision, player_decision
 from smartshoe.school import explain
 from smartshoe.school.drills import title_of
 from smartshoe.school.marks import Mark, Tally, banker_item, commonest_errors
-from smartshoe.school.settings import TOPICS, SchoolSettings, Topic
 from smartshoe.school.standing import Standing
 from smartshoe.table.words import Language, in_terms
 

@@ -10,10 +10,10 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from smartshoe.config.school import GUEST, Topic
 from smartshoe.errors import InputError
-from smartshoe.files import data_folder
 from smartshoe.school.marks import Mark
-from smartshoe.school.settings import GUEST, Topic
+from smartshoe.storage.files import data_folder
 
 VERSION = 1
 APPLICATION_ID = int.from_bytes(b"SSsc")
@@ -72,7 +72,7 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", clean_name(name)).casefold().replace("’", "'")
 
 
-class Records:
+class SchoolRecords:
     """Any thread may use it, and several programs on one machine may share the file."""
 
     def __init__(self, path: Path | None = None, wall: Callable[[], float] = time.time) -> None:

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from smartshoe.config.school import GUEST, SchoolSettings
 from smartshoe.errors import InputError
 from smartshoe.school import recall
 from smartshoe.school.drills import DRILLS, MIXED, MIXED_LESSON, set_paper, title_of
 from smartshoe.school.drills.question import Question
 from smartshoe.school.marks import Mark, Tally, exam_verdict
-from smartshoe.school.records import Records
-from smartshoe.school.settings import GUEST, SchoolSettings
+from smartshoe.school.records import SchoolRecords
 from smartshoe.table.house import Rules
 from smartshoe.table.words import in_terms
 
 # A missed question comes back after this many others.
 AGAIN_AFTER = 3
-Line = dict[str, Any]
+DrillLine = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Sitting:
         request: Request,
         rules: Rules,
         school: SchoolSettings,
-        records: Records,
+        records: SchoolRecords,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         if request.drill == MIXED and (request.count or request.every):
@@ -58,7 +58,7 @@ class Sitting:
         self._round = self._part = 0
         self._asked_at: float | None = None
         self._marks: list[Mark] = []
-        self._missed: list[Line] = []
+        self._missed: list[DrillLine] = []
         self._stored: int | None = None
 
     def _weights(self) -> dict[str, float]:
@@ -85,7 +85,7 @@ class Sitting:
     def note(self) -> str:
         return self._records.newcomer_warning(self.request.trainee)
 
-    def opening(self) -> Line:
+    def opening(self) -> DrillLine:
         name = self.request.drill
         silent = MIXED_LESSON if name == MIXED else "Nothing is marked until the end."
         return {
@@ -97,13 +97,13 @@ class Sitting:
             "rounds": len(self._rounds),
         }
 
-    def ask(self) -> Line:
+    def ask(self) -> DrillLine:
         """The present question. Its time runs from when it was first asked."""
         if self._asked_at is None:
             self._asked_at = self._clock()
         return {"event": "question", **self._question.facts, **self._shown()}
 
-    def _shown(self) -> Line:
+    def _shown(self) -> DrillLine:
         question = self._question
         return {
             "topic": question.topic,
@@ -117,7 +117,7 @@ class Sitting:
             "hint": self._say(question.hint),
         }
 
-    def answer(self, typed: str) -> Line:
+    def answer(self, typed: str) -> DrillLine:
         """Mark and store an answer. A slip is not an answer: the question stands."""
         if self._asked_at is None:
             raise InputError("That question has been answered.")
@@ -163,7 +163,7 @@ class Sitting:
         self._part = (self._part + 1) % len(present)
         self._round += self._part == 0
 
-    def score(self) -> Line:
+    def score(self) -> DrillLine:
         tally = Tally.of(self._marks)
         passed, verdict = exam_verdict(self._marks, self._school, self.done) if self.exam else (None, "")
         return {

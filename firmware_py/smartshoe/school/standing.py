@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from smartshoe.config.school import TOPICS, SchoolSettings, Topic
 from smartshoe.school.marks import Mark, Tally, exam_verdict, scored
 from smartshoe.school.records import Taken, Trainee
-from smartshoe.school.settings import TOPICS, SchoolSettings, Topic
 
-Result = Literal["pass", "fail", "incomplete"]
+PassOrFail = Literal["pass", "fail", "incomplete"]
 
 
 class TopicStanding(NamedTuple):
     topic: Topic
     answers: int  # ever
     latest: Tally
-    result: Result
+    result: PassOrFail
     why: str
 
 
@@ -46,7 +46,7 @@ class Standing:
         return {topic: self._judge(topic) for topic in TOPICS}
 
     @property
-    def result(self) -> Result:
+    def result(self) -> PassOrFail:
         results = {self.topics[topic].result for topic in self.school.required}
         return "fail" if "fail" in results else "incomplete" if "incomplete" in results else "pass"
 

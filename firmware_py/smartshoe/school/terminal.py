@@ -8,7 +8,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from smartshoe.game.cards import SUIT_SIGNS
-from smartshoe.school.sitting import Line, Sitting
+from smartshoe.school.sitting import DrillLine, Sitting
 
 QUIT = ("q", "quit", "exit")
 LONGEST_LINE = 1000
@@ -24,7 +24,7 @@ def typed_lines() -> Iterator[str]:
         yield from line.decode(errors="replace").splitlines()
 
 
-def run(sitting: Sitting, lines: Iterator[str], tell: Callable[[Line], None]) -> None:
+def run(sitting: Sitting, lines: Iterator[str], tell: Callable[[DrillLine], None]) -> None:
     """Ask until the drill or the input ends, or the trainee stops. The score always comes last."""
     try:
         while not sitting.done:
@@ -50,7 +50,7 @@ class Screen:
         self._console = Console(highlight=False, markup=False, emoji=False)
         self._waiting = False
 
-    def open(self, opening: Line, note: str) -> None:
+    def open(self, opening: DrillLine, note: str) -> None:
         title = f" {opening['title']} · {opening['trainee']}"
         self._console.print(Text.assemble((" TRAINING ", "bold black on yellow"), (title, "bold")))
         self._console.print(opening["lesson"])
@@ -58,7 +58,7 @@ class Screen:
         if note:
             self._console.print(note, style="yellow")
 
-    def __call__(self, line: Line) -> None:
+    def __call__(self, line: DrillLine) -> None:
         # A terminal echoes the Enter that ends an answer; a pipe, or Ctrl-C, leaves the line open.
         if self._waiting and (line["event"] == "score" or not sys.stdin.isatty()):
             self._console.print()
@@ -87,7 +87,7 @@ class Screen:
         self._console.print(f"  {hint} > " if hint else "  > ", style="dim", end="", soft_wrap=True)
         self._waiting = True
 
-    def _question(self, line: Line) -> None:
+    def _question(self, line: DrillLine) -> None:
         hands = Text()
         for name, cards in line["hands"].items():
             hands.append(f"{name} ")
@@ -106,12 +106,12 @@ class Screen:
             for choice in line["choices"]:
                 self._indented(f"{choice['key']}. {choice['label']}")
 
-    def _correction(self, line: Line) -> None:
+    def _correction(self, line: DrillLine) -> None:
         self._indented(line["correction"], "bold red")
         for step in line["method"]:
             self._indented(f"{step}.")
 
-    def _score(self, line: Line) -> None:
+    def _score(self, line: DrillLine) -> None:
         if not line["asked"]:
             self._console.print("Nothing was answered.")
             return

@@ -1,6 +1,6 @@
 """The public events. None holds or depends on a card that the table may not see yet.
 
-Each is a JSON-ready dict whose `event` names its kind; docs/interfaces.md lists their fields.
+Each is a JSON-ready dict whose `event` names its kind; docs/reference/interfaces.md lists their fields.
 """
 
 from typing import Any, Generic, NamedTuple, TypeVar

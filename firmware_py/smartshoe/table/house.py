@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from smartshoe.game.bets import MoneySettings
-from smartshoe.settings import Section
+from smartshoe.section import Section
 from smartshoe.table.protection import ProtectionSettings
 from smartshoe.table.view import Mode
 from smartshoe.table.words import Language

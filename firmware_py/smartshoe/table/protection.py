@@ -10,7 +10,7 @@ from enum import StrEnum
 from pydantic import Field
 
 from smartshoe.game.cards import RANKS, SUITS, UNKNOWN_SUIT, Card
-from smartshoe.settings import Section
+from smartshoe.section import Section
 from smartshoe.table.repeats import SHORTEST, index, letters, ranks_of, remember, repeats
 
 __all__ = ["Finding", "FindingKind", "ProtectionSettings", "check", "remember"]

@@ -34,7 +34,7 @@ class Wager:
 
 
 @dataclass(frozen=True)
-class Line:
+class PayLine:
     """One thing to do. `amount` changes hands; the commission is already out of it, unless marked."""
 
     wager: Wager
@@ -52,7 +52,7 @@ class Line:
 class Settlement:
     """What the last coup came to, kept so that it can be corrected."""
 
-    lines: tuple[Line, ...]
+    lines: tuple[PayLine, ...]
     holder_before: int
     holder_after: int
     reopened: bool = False
@@ -65,7 +65,7 @@ class Seats:
     owed: tuple[tuple[int, Decimal], ...] = ()  # by seat; below zero, the house owes it back
     holder: int = 1
     last: Settlement | None = None
-    call: tuple[Line, ...] = ()
+    call: tuple[PayLine, ...] = ()
     corrects: bool = False  # the call mends an earlier one
 
 
@@ -129,9 +129,9 @@ def reopen(seats: Seats) -> Seats:
 def void(seats: Seats) -> Seats:
     """Void the open coup or, after `reopen`, the last one: every seat ends with its stake."""
     if seats.last and seats.last.reopened:
-        lines = tuple(Line(line.wager, Action.RETURN) for line in seats.last.lines)
+        lines = tuple(PayLine(line.wager, Action.RETURN) for line in seats.last.lines)
         return _close(seats, Settlement(lines, seats.last.holder_before, seats.last.holder_before))
-    lines = tuple(Line(wager, Action.RETURN) for wager in seats.wagers)
+    lines = tuple(PayLine(wager, Action.RETURN) for wager in seats.wagers)
     return _close(replace(seats, wagers=()), Settlement(lines, seats.holder, seats.holder))
 
 
@@ -201,7 +201,7 @@ def _wager_fields(wager: Wager) -> dict[str, Any]:
     return {"seat": wager.seat, "bet": wager.bet, "stake": plain(wager.stake)}
 
 
-def _words(line: Line, corrects: bool) -> str:
+def _words(line: PayLine, corrects: bool) -> str:
     words = {
         Action.COLLECT: f"collect {spoken(line.amount)}",
         Action.PAY: f"pay {spoken(line.amount)}",
@@ -228,29 +228,29 @@ def _next_holder(seats: Seats, holder: int, settings: MoneySettings) -> int:
     return min(others or range(1, settings.seats + 1), key=lambda seat: (seat <= holder, seat))
 
 
-def _judge(wager: Wager, coup: Coup, settings: MoneySettings) -> Line:
+def _judge(wager: Wager, coup: Coup, settings: MoneySettings) -> PayLine:
     table = settings.tables.get(wager.bet)
     answers = {odds_paid(table, met) for met in possible_outcomes(coup)} if table else set()
     if len(answers) != 1:
-        return Line(wager, Action.BY_HAND)
+        return PayLine(wager, Action.BY_HAND)
     odds = answers.pop()
     if odds is None:
-        return Line(wager, Action.COLLECT, wager.stake)
+        return PayLine(wager, Action.COLLECT, wager.stake)
     if not odds:
-        return Line(wager, Action.STAND_OFF)
+        return PayLine(wager, Action.STAND_OFF)
     won = payout(wager.bet, wager.stake, odds, settings)
     if settings.commission_taken == "marked":
-        return Line(wager, Action.PAY, won.win, marked=won.commission)
-    return Line(wager, Action.PAY, won.net, deducted=won.commission)
+        return PayLine(wager, Action.PAY, won.win, marked=won.commission)
+    return PayLine(wager, Action.PAY, won.net, deducted=won.commission)
 
 
-def _difference(before: Line, now: Line) -> Line:
+def _difference(before: PayLine, now: PayLine) -> PayLine:
     marked = now.marked - before.marked
     if Action.BY_HAND in (before.action, now.action):
-        return Line(now.wager, Action.BY_HAND, marked=marked)
+        return PayLine(now.wager, Action.BY_HAND, marked=marked)
     gain = now.gain - before.gain
     action = Action.PAY if gain > 0 else Action.COLLECT if gain < 0 else Action.STAND_OFF
-    return Line(now.wager, action, abs(gain), now.deducted - before.deducted, marked)
+    return PayLine(now.wager, action, abs(gain), now.deducted - before.deducted, marked)
 
 
 def _close(seats: Seats, settlement: Settlement) -> Seats:

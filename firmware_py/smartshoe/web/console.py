@@ -8,8 +8,8 @@ from typing import Any, get_args
 
 from aiohttp import web
 
-from smartshoe.ports import Desk
 from smartshoe.table.inputs import Sender
+from smartshoe.table.ports import SessionPort
 from smartshoe.table.view import View
 from smartshoe.table.words import Language
 from smartshoe.web.actions import to_input
@@ -27,18 +27,18 @@ def public_state(view: View) -> dict[str, Any]:
 
 
 class Console:
-    def __init__(self, server: Server, desk: Desk, gate: Gate) -> None:
-        self._desk, self._gate = desk, gate
+    def __init__(self, server: Server, session: SessionPort, gate: Gate) -> None:
+        self._session, self._gate = session, gate
         self._key = secrets.token_bytes(16)
         self._one_at_a_time = asyncio.Lock()
         self._waiting = 0
-        server.get("/api/pins", self._pins)
+        server.get("/api/pins", self._roles)
         server.post("/api/unlock", self._unlock)
         server.post("/api/lock", self._lock)
         server.get("/api/console", self._state)
         server.post("/api/act", self._act)
 
-    async def _pins(self, _: web.Request) -> web.Response:
+    async def _roles(self, _: web.Request) -> web.Response:
         return web.json_response({"set": sorted(self._gate.roles())})
 
     async def _unlock(self, request: web.Request) -> web.Response:
@@ -55,7 +55,7 @@ class Console:
 
     async def _state(self, request: web.Request) -> web.Response:
         visit = self._gate.admit(request, using=False)
-        view = self._desk.view
+        view = self._session.view
         state = public_state(view)
         for alert, shown in zip(view.alerts, state["alerts"], strict=True):
             clearer = alert.entry.clearer
@@ -83,10 +83,10 @@ class Console:
             async with self._one_at_a_time:
                 visit = self._gate.admit(request)
                 # A second tap, or a second tablet, answers a view that is no longer there.
-                if seen is not None and seen != self._fingerprint(self._desk.view):
+                if seen is not None and seen != self._fingerprint(self._session.view):
                     raise Refusal(409, "The table has moved on. Look again before you press.")
                 sender = Sender("console", supervisor=self._gate.supervisor_left(visit) > 0)
-                events = await asyncio.to_thread(self._desk.submit, happened, sender)
+                events = await asyncio.to_thread(self._session.submit, happened, sender)
         finally:
             self._waiting -= 1
         for event in events:

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-from smartshoe.access import Pins, Role
+from smartshoe.config.web import PageSettings
 from smartshoe.web.guards import Refusal
-from smartshoe.web.settings import PageSettings
+from smartshoe.web.pin_codes import PinCodes, Role
 
 # Wrong PINs allowed at once, and the seconds after which each is forgiven.
 ONE_ADDRESS = (5, 60.0)
@@ -29,7 +29,7 @@ class Visit:
     """An unlocked console."""
 
     token: str
-    pins: int  # which saving of the PIN file let it in
+    saving: int  # which saving of the PIN file let it in
     used: float
     supervisor_until: float = -math.inf
 
@@ -38,16 +38,16 @@ class Gate:
     """Used only on the server's thread, but for `note_play`."""
 
     def __init__(
-        self, pins: Pins, settings: PageSettings, clock: Callable[[], float] = time.monotonic
+        self, pin_codes: PinCodes, settings: PageSettings, clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self._pins, self._settings, self._clock = pins, settings, clock
+        self._pin_codes, self._settings, self._clock = pin_codes, settings, clock
         self._visits: dict[str, Visit] = {}
         self._forgiven: dict[str | None, float] = {}  # when each address, or None for all, is clear again
         self._played = clock()
         self._woke = -math.inf  # when play last began again after a spell that locks consoles
 
     def roles(self) -> frozenset[Role]:
-        return self._pins.roles()
+        return self._pin_codes.roles()
 
     def note_play(self) -> None:
         """A table in play keeps its console unlocked."""
@@ -64,7 +64,7 @@ class Gate:
         limits = {request.remote or "": ONE_ADDRESS, None: ALL_ADDRESSES}
         self._charge(limits)
         saving = self._saving()
-        role = await asyncio.to_thread(self._pins.check, pin)
+        role = await asyncio.to_thread(self._pin_codes.check, pin)
         if role is None:
             raise Refusal(401, "Wrong PIN.")
         for who, (_, seconds) in limits.items():
@@ -106,12 +106,12 @@ class Gate:
         limit = self._settings.croupier_minutes * 60
         missed_the_waking = self._woke - visit.used > limit
         idle = self._clock() - max(visit.used, self._played) > limit
-        return missed_the_waking or idle or visit.pins != self._saving()
+        return missed_the_waking or idle or visit.saving != self._saving()
 
     def _saving(self) -> int:
         """Changing a PIN on the device locks every console."""
         try:
-            return self._pins.path.stat().st_mtime_ns
+            return self._pin_codes.path.stat().st_mtime_ns
         except OSError:
             return 0
 

@@ -14,10 +14,10 @@ from typing import Self
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from smartshoe.config.web import Address
 from smartshoe.errors import InputError
 from smartshoe.web.guards import HEADERS, MAX_BODY, Guard, Refusal
 from smartshoe.web.push import Channel
-from smartshoe.web.settings import Address
 
 STATIC = Path(__file__).with_name("static")
 MAX_CONNECTIONS = 500

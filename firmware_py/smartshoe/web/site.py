@@ -4,28 +4,28 @@ from collections.abc import Callable, Mapping, Sequence
 
 from aiohttp import web
 
-from smartshoe.access import Pins
-from smartshoe.journal.records import Records
-from smartshoe.ports import Desk
+from smartshoe.config.web import PageSettings, parse_address
+from smartshoe.journal.records import JournalRecords
 from smartshoe.table.events import Event
+from smartshoe.table.ports import SessionPort
 from smartshoe.table.view import View
 from smartshoe.web.console import Console, public_state
 from smartshoe.web.gate import Gate
+from smartshoe.web.pin_codes import PinCodes
 from smartshoe.web.server import STATIC, Server
-from smartshoe.web.settings import PageSettings, parse_address
 from smartshoe.web.supervisor import Sources, Supervisor
 from smartshoe_vision.readings import Image
 
 
 class Site:
-    def __init__(self, server: Server, desk: Desk, gate: Gate, sources: Sources) -> None:
-        self.server, self.gate, self._desk = server, gate, desk
+    def __init__(self, server: Server, session: SessionPort, gate: Gate, sources: Sources) -> None:
+        self.server, self.gate, self._session = server, gate, session
         self._live = server.channel("/api/live")
         server.page("/", STATIC / "scoreboard.html")
         server.page("/console", STATIC / "console.html")
         server.get("/api/state", self._state)
-        Console(server, desk, gate)
-        Supervisor(server, desk, gate, sources)
+        Console(server, session, gate)
+        Supervisor(server, session, gate, sources)
 
     @property
     def url(self) -> str:
@@ -40,28 +40,28 @@ class Site:
         self.server.close()
 
     async def _state(self, _: web.Request) -> web.Response:
-        return web.json_response(public_state(self._desk.view))
+        return web.json_response(public_state(self._session.view))
 
 
 def open_site(
     address: str,
-    desk: Desk,
+    session: SessionPort,
     settings: PageSettings,
-    pins: Pins,
+    pin_codes: PinCodes,
     *,
-    records: Records | None = None,
+    records: JournalRecords | None = None,
     health: Callable[[], Mapping[str, str]] | None = None,
     frame: Callable[[], Image | None] | None = None,
     extend: Callable[[Site], None] | None = None,
     or_any_port: bool = False,
 ) -> Site:
-    """Serve a table's pages until its desk closes. `extend` may add routes before they open."""
+    """Serve a table's pages until its session closes. `extend` may add routes before they open."""
     server = Server(parse_address(address), settings.names, or_any_port=or_any_port)
     try:
-        site = Site(server, desk, Gate(pins, settings), Sources(records, health, frame))
+        site = Site(server, session, Gate(pin_codes, settings), Sources(records, health, frame))
         if extend:
             extend(site)
-        desk.attach(site, latest_only=True)
+        session.attach(site, latest_only=True)
     except BaseException:
         server.close()
         raise

@@ -9,9 +9,9 @@ from importlib.metadata import version
 
 from aiohttp import web
 
-from smartshoe.journal.records import Records
+from smartshoe.journal.records import JournalRecords
 from smartshoe.journal.report import dispute_report
-from smartshoe.ports import Desk
+from smartshoe.table.ports import SessionPort
 from smartshoe.table.view import View
 from smartshoe.table.words import Step
 from smartshoe.web.gate import Gate
@@ -28,7 +28,7 @@ _NOTED = ("void", "correction", "override", "alert")
 class Sources:
     """What this table has, of the things that a supervisor can look at."""
 
-    records: Records | None = None
+    records: JournalRecords | None = None
     health: Callable[[], Mapping[str, str]] | None = None
     frame: Callable[[], Image | None] | None = None
 
@@ -53,8 +53,8 @@ def jpeg(image: Image, widest: int = _WIDEST) -> bytes:
 
 
 class Supervisor:
-    def __init__(self, server: Server, desk: Desk, gate: Gate, sources: Sources) -> None:
-        self._desk, self._gate, self._sources = desk, gate, sources
+    def __init__(self, server: Server, session: SessionPort, gate: Gate, sources: Sources) -> None:
+        self._session, self._gate, self._sources = session, gate, sources
         self._filming = asyncio.Lock()
         self._began = time.monotonic()
         server.post("/api/supervisor/stay", self._stay)
@@ -74,7 +74,7 @@ class Supervisor:
         self._gate.step_down(self._gate.admit(request))
         return web.json_response({})
 
-    def _records(self, request: web.Request) -> Records:
+    def _records(self, request: web.Request) -> JournalRecords:
         self._gate.admit(request, "supervisor")
         if self._sources.records is None:
             raise Refusal(404, "This table keeps no journal. Start it with --journal FILE to keep its shoes.")
@@ -132,7 +132,7 @@ class Supervisor:
         return web.Response(body=picture, content_type="image/jpeg")
 
     def _check_between_shoes(self) -> None:
-        if not between_shoes(self._desk.view):
+        if not between_shoes(self._session.view):
             raise Refusal(409, "The camera's view is shown only between shoes.")
 
     def _film(self) -> bytes:

@@ -1,5 +1,5 @@
 #!/bin/bash
-# The slow checks that need no Pi. docs/proof.md says what each shows.
+# The slow checks that need no Pi. docs/develop/testing-without-a-pi.md says what each shows.
 #
 #   sudo hardware/kit/proof/prove.sh FOLDER [bookworm] [trixie] [camera] [aarch64]
 #

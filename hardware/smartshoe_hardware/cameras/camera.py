@@ -14,14 +14,14 @@ from typing import Self
 
 from smartshoe_hardware.cameras.driver import Driver, Frame
 from smartshoe_hardware.cameras.ring import Ring
-from smartshoe_hardware.deadline import Hung, within
+from smartshoe_hardware.deadline import CallTimeout, within
 from smartshoe_hardware.errors import DeviceError
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Patience:
+class Timeouts:
     silence: float = 1.0  # without a frame, before recovery starts
     first_frame: float = 4.0  # after a start
     call: float = 15.0  # for one call to the driver; a stalled V4L2 read holds it for ten seconds
@@ -34,12 +34,12 @@ class Camera:
         self,
         name: str,
         open_driver: Callable[[], Driver],
-        patience: Patience | None = None,
+        patience: Timeouts | None = None,
     ) -> None:
         self.name = name
         self.lost = False  # beyond help from this process: it must be restarted
         self._open_driver = open_driver
-        self._patience = patience or Patience()
+        self._patience = patience or Timeouts()
         self._ring = Ring()
         self._driver: Driver | None = None
         self._heard = threading.Event()
@@ -95,13 +95,13 @@ class Camera:
             except DeviceError:
                 self._release()
                 raise
-        except Hung:
+        except CallTimeout:
             raise DeviceError(f"{self.name} does not answer. Check its cable, then reboot.") from None
 
     def _call(self, call: Callable[[], None]) -> None:
         try:
             within(self._patience.call, call)
-        except (Hung, DeviceError):
+        except (CallTimeout, DeviceError):
             raise
         except Exception as error:  # the libraries beneath raise nearly anything
             raise DeviceError(f"{self.name} failed: {error}. Check its cable and settings.") from error
@@ -144,7 +144,7 @@ class Camera:
                     self.lost = not self._recover()
                     log.info("%s: recovery took %.1f s", self.name, time.monotonic() - began)
             self._release()
-        except Hung:
+        except CallTimeout:
             self.lost = True
         if self.lost:
             log.error("%s cannot be recovered. Check its cable and restart.", self.name)

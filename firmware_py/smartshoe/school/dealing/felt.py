@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from smartshoe.config.school import Topic
 from smartshoe.game.cards import Card, total
 from smartshoe.game.coup import OPENING, Coup, Winner
 from smartshoe.game.rules import Decision, Side, banker_decision, player_decision
 from smartshoe.school import explain
 from smartshoe.school.marks import Mark, banker_item
-from smartshoe.school.settings import Topic
 
-Turn = Literal["deal", "player", "banker", "call", "done"]
+Awaited = Literal["deal", "player", "banker", "call", "done"]
 ASIDE = "aside"
 
 
@@ -40,7 +40,7 @@ class Felt:
 
     def __init__(self, moves: Sequence[Move], silent: bool) -> None:
         self.coup = Coup()
-        self.turn: Turn = "deal"
+        self.turn: Awaited = "deal"
         self.moves: list[Move] = []
         self.places: dict[int, str] = {}  # by the index of a card's move: "P1" to "B3", or ASIDE
         self.mistakes: list[tuple[str, str]] = []  # each in brief, and as it is explained

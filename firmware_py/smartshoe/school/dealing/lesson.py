@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from smartshoe.config.school import SchoolSettings, Style
 from smartshoe.school.dealing.felt import ASIDE, Felt, Move
 from smartshoe.school.marks import Mark, exam_faults
-from smartshoe.school.settings import SchoolSettings, Style
 from smartshoe.table.alerts import CATALOGUE, Alert
 
 

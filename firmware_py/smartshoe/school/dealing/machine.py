@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import get_args
 
+from smartshoe.config.school import SchoolSettings, Style
 from smartshoe.errors import InputError
 from smartshoe.school.dealing.felt import Move
 from smartshoe.school.dealing.lesson import Dealt, Lesson, Station
 from smartshoe.school.dealing.telling import events_between
 from smartshoe.school.records import clean_name
-from smartshoe.school.settings import SchoolSettings, Style
 from smartshoe.table import inputs as i
 from smartshoe.table.alerts import Alert
 from smartshoe.table.events import Event, Moment, refused

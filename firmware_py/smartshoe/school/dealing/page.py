@@ -2,23 +2,21 @@
 
 import asyncio
 import base64
-from collections.abc import Callable
 
 from aiohttp import web
 
 from smartshoe.errors import InputError
-from smartshoe.ports import Desk
+from smartshoe.inputs.camera import Glimpse
+from smartshoe.school.dealing.session import TrainingSession
 from smartshoe.school.pages import STATIC, Body, DrillPages, is_local, parsed
-from smartshoe.school.station import TrainingSession
 from smartshoe.table.inputs import BeginLesson, Input, Sender
+from smartshoe.table.ports import SessionPort
 from smartshoe.web.actions import to_input
 from smartshoe.web.guards import read_json
 from smartshoe.web.site import Site
 from smartshoe.web.supervisor import jpeg
 from smartshoe_vision.readings import Image
 
-# The latest frame, whether a card is in view, and whether it has been read.
-Glimpse = Callable[[], tuple[Image | None, bool, bool]]
 PREVIEW_WIDTH = 480
 
 
@@ -30,8 +28,8 @@ class _Lesson(Body):
 class DealingPage:
     """A browser on the station itself needs no PIN. Any other does: a webcam sees the room."""
 
-    def __init__(self, site: Site, desk: Desk, glimpse: Glimpse | None) -> None:
-        self._gate, self._desk, self._glimpse = site.gate, desk, glimpse
+    def __init__(self, site: Site, session: SessionPort, glimpse: Glimpse | None) -> None:
+        self._gate, self._session, self._glimpse = site.gate, session, glimpse
         site.server.page("/school/deal", STATIC / "deal.html")
         site.server.post("/api/school/lesson", self._lesson)
         site.server.post("/api/school/act", self._act)
@@ -42,7 +40,7 @@ class DealingPage:
             self._gate.admit(request, using=using)
 
     async def _submit(self, happened: Input) -> web.Response:
-        for event in await asyncio.to_thread(self._desk.submit, happened, Sender("console")):
+        for event in await asyncio.to_thread(self._session.submit, happened, Sender("console")):
             if event["event"] == "refused":
                 raise InputError(event["text"])
         return web.json_response({})
@@ -67,8 +65,7 @@ def _small_jpeg(frame: Image) -> str:
     return "data:image/jpeg;base64," + base64.b64encode(jpeg(frame, PREVIEW_WIDTH)).decode()
 
 
-def add_training_pages(session: Desk, glimpse: Glimpse | None, site: Site) -> None:
+def add_training_pages(session: TrainingSession, glimpse: Glimpse | None, site: Site) -> None:
     """Put the school's pages beside a training station's scoreboard."""
-    assert isinstance(session, TrainingSession)
     DrillPages(site.server, session.rules, session.school, session.records, dealing=True)
     DealingPage(site, session, glimpse)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from smartshoe.config.school import SchoolSettings
 from smartshoe.game.bets import flags
 from smartshoe.game.coup import Winner
 from smartshoe.game.rules import Side
@@ -10,7 +11,6 @@ from smartshoe.school import explain
 from smartshoe.school.dealing.felt import ASIDE, Felt
 from smartshoe.school.dealing.lesson import Dealt, Lesson, Station
 from smartshoe.school.marks import Tally, commonest_errors, exam_verdict, scored
-from smartshoe.school.settings import SchoolSettings
 from smartshoe.table.events import Event
 from smartshoe.table.house import Rules
 from smartshoe.table.view import UNREAD, HandView, View

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple
 
+from smartshoe.config.school import Topic
 from smartshoe.errors import InputError
 from smartshoe.game.amounts import parse_amount, plain
 from smartshoe.game.cards import DECK, Card
 from smartshoe.game.coup import Coup
-from smartshoe.school.settings import Topic
 from smartshoe.table.house import Rules
 
 

@@ -1,0 +1,1 @@
+"""Bringing a table into service: setup, doctor, calibrate, learn-deck, evaluate and bench."""

@@ -1,0 +1,205 @@
+"""The reader's speed and memory on this machine."""
+
+import platform
+import random
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from smartshoe.config import Config
+from smartshoe.config.displays import DisplaySettings, DisplaySpec
+from smartshoe.config.reader import ReaderSettings
+from smartshoe.errors import InputError
+from smartshoe.inputs.drawn import drawn_from, picture_of
+from smartshoe.inputs.vision import load_calibration, load_deck, use_one_core
+from smartshoe.journal.store import Journal
+from smartshoe.outputs.displays import render
+from smartshoe.outputs.terminal.progress import say
+from smartshoe.runtime.session import open_table
+from smartshoe.table.events import Event
+from smartshoe.table.inputs import Sender
+from smartshoe.table.view import View
+from smartshoe_vision.calibration.calibrator import calibrate
+from smartshoe_vision.evaluation.resnet import resnet18
+from smartshoe_vision.media.files import Video
+from smartshoe_vision.readings import Image
+from smartshoe_vision.recognition.deck import CARDS
+from smartshoe_vision.simulation.shoe import VirtualShoe
+from smartshoe_vision.stream import Stream
+
+Footage = Callable[[], Iterator[tuple[Image, float]]]  # the same frames each time
+REPEATS = 10
+_RESNET_EVERY = 5  # cards; timed among them, so that both meet the same load and heat
+
+
+@dataclass(frozen=True)
+class Costs:
+    """In seconds of one core."""
+
+    cards: int
+    read: int
+    card: float  # the mean, over every frame from its first to the empty one after it
+    idle_frame: float
+    resnet: float
+
+
+def virtual_footage(cards: int) -> Footage:
+    def frames() -> Iterator[tuple[Image, float]]:
+        shoe, chance = VirtualShoe(), random.Random(0)
+        for card in chance.choices(CARDS, k=cards):
+            pause = 0.2 if chance.random() < 0.1 else 0
+            for frame in (*shoe.frames(card, speed=chance.uniform(0.2, 1.5), pause=pause), *shoe.idle(0.2)):
+                yield frame.image, frame.time
+
+    return frames
+
+
+def peak_megabytes() -> float:
+    # Linux's ru_maxrss starts at the parent's peak, so its own high-water mark is preferred.
+    if (status := Path("/proc/self/status")).exists():
+        return int(status.read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+    import resource
+
+    return (
+        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    )
+
+
+def memory(footage: Footage, stream: Stream) -> tuple[float, float]:
+    """The process's peak after the footage once, and after ten times as much."""
+    peaks, clock = [], 0.0
+    for repeat in range(REPEATS):
+        say(f"Memory: {repeat + 1} of {REPEATS}")
+        start = clock + 1
+        for frame, seconds in footage():
+            clock = start + seconds
+            stream.feed(frame, clock)
+        peaks.append(peak_megabytes())
+    stream.finish()
+    return peaks[0], peaks[-1]
+
+
+def costs(footage: Footage, stream: Stream) -> Costs:
+    resnet = resnet18()
+    total, idle, idle_frames, readings, passes = 0.0, 0.0, 0, list[bool](), []
+    for frame, seconds in footage():
+        was_open, start = stream.in_pass, time.thread_time()
+        closed = stream.feed(frame, seconds)
+        spent = time.thread_time() - start
+        total += spent
+        if not (was_open or stream.in_pass):
+            idle, idle_frames = idle + spent, idle_frames + 1
+        if closed and len(readings) % _RESNET_EVERY == 0:
+            start = time.thread_time()
+            resnet()
+            passes.append(time.thread_time() - start)
+        readings += [reading.verdict.card is not None for reading in closed]
+    if not readings:
+        raise InputError("no card passed, so there is nothing to time. Name a video of cards, or none.")
+    return Costs(
+        len(readings),
+        sum(readings),
+        (total - idle) / len(readings),
+        idle / max(1, idle_frames),
+        float(np.median(passes)),
+    )
+
+
+def against_decoding(footage: Footage, open_stream: Callable[[], Stream]) -> tuple[float, float]:
+    """CPU seconds to decode a video, and to decode and read it."""
+    start = time.process_time()
+    for _ in footage():
+        pass
+    decoded = time.process_time()
+    for _ in open_stream().read(footage()):
+        pass
+    return decoded - start, time.process_time() - decoded
+
+
+class _Display:
+    """Makes a text display's bytes, as a real one's thread does before it writes them."""
+
+    def __init__(self) -> None:
+        self.changed = threading.Condition()
+        self.view: View | None = None
+        self._spec = DisplaySpec("text", "", DisplaySettings())
+
+    def show(self, view: View, events: Sequence[Event]) -> None:
+        render(self._spec, view, events)
+        with self.changed:
+            self.view = view
+            self.changed.notify()
+
+    def close(self) -> None:
+        pass
+
+
+def latencies(footage: Footage, stream: Stream) -> tuple[float, float]:
+    """Median and 99th percentile of the wait from a card's last frame, through the journal, to a display."""
+    config, display, delays = Config(), _Display(), []
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Journal.open(Path(folder, "journal.db"), config.record) as journal,
+        open_table(config.rules(mode="assist"), journal) as session,
+    ):
+        session.attach(display)
+        for frame, seconds in footage():
+            start = time.perf_counter()
+            for reading in stream.feed(frame, seconds):
+                session.submit(drawn_from(reading), Sender("camera"), picture_of(reading))
+                with display.changed:
+                    display.changed.wait_for(lambda: display.view is session.view, timeout=10)
+                # Only the next, empty frame can show that a frame was the card's last.
+                delays.append(seconds - reading.ended + time.perf_counter() - start)
+    median, worst = np.percentile(delays, (50, 99)).tolist()
+    return median, worst
+
+
+def measure(video: Path | None, cards: int, settings: ReaderSettings) -> dict[str, Any]:
+    use_one_core()
+    footage = Video(video).__iter__ if video else virtual_footage(cards)
+    calibration = load_calibration(settings) or calibrate(footage(), settings.language).calibration
+    if calibration is None:
+        raise InputError(
+            f"too few cards can be read in {video}. To see why, run: smartshoe calibrate {video}"
+        )
+    calibrated = partial(Stream, settings.language, calibration, load_deck(settings))
+    # Memory comes first: the ResNet's weights alone would double it.
+    once, tenfold = memory(footage, calibrated())
+    say("Timing each card")
+    cost = costs(footage, calibrated())
+    median, worst = latencies(footage, calibrated())
+    figures = {
+        "event": "bench",
+        "footage": str(video) if video else None,
+        "simulated": video is None,
+        "machine": platform.machine(),
+        "opencv": cv2.__version__,
+        "cards": cost.cards,
+        "read": cost.read,
+        "card_ms": round(1000 * cost.card, 2),
+        "idle_frame_ms": round(1000 * cost.idle_frame, 3),
+        "resnet18_ms": round(1000 * cost.resnet, 1),
+        "resnet18_share": round(cost.card / cost.resnet, 3),
+        "latency_median_ms": round(1000 * median, 1),
+        "latency_p99_ms": round(1000 * worst, 1),
+        "memory_mb": round(once, 1),
+        "memory_tenfold_mb": round(tenfold, 1),
+    }
+    if video:
+        decoding, reading = against_decoding(footage, partial(Stream, settings.language))
+        figures |= {
+            "decode_s": round(decoding, 2),
+            "uncalibrated_s": round(reading, 2),
+            "decodings": round(reading / decoding, 1),
+        }
+    return figures

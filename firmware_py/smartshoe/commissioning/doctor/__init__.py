@@ -1,0 +1,1 @@
+"""The checks of `smartshoe doctor`, which setup runs too."""

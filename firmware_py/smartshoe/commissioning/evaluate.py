@@ -1,0 +1,128 @@
+"""Scoring the reader on labelled pictures or a labelled video."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import cv2
+
+from smartshoe.commissioning.labels import read_card_list, read_labels
+from smartshoe.commissioning.sources import video_frames
+from smartshoe.config.reader import ReaderSettings
+from smartshoe.inputs.vision import open_reader, open_stream
+from smartshoe.outputs.terminal.progress import counted, say
+from smartshoe_vision.errors import VisionError
+from smartshoe_vision.evaluation.contact_sheet import MOST_TILES, contact_sheet, thumbnail
+from smartshoe_vision.evaluation.scoring import Outcome, align, score, upper_bound
+from smartshoe_vision.media.files import load_picture
+from smartshoe_vision.readings import Image, Status, Verdict
+
+FAULTS = (Outcome.WRONG, Outcome.PHANTOM, Outcome.LOST)  # what could put a table out of step unnoticed
+
+
+@dataclass(frozen=True)
+class Failure:
+    name: str
+    outcome: Outcome
+    cards: Sequence[str]
+    verdict: Verdict
+    picture: Image | None  # as a small JPEG, so that a bad run still fits in memory
+
+    @property
+    def words(self) -> str:
+        got = self.verdict.card or {Status.UNSURE: "unsure"}.get(self.verdict.status, "nothing")
+        return f"{' '.join(self.cards) or 'no card'} as {got}"
+
+
+@dataclass
+class Evaluation:
+    counts: Counter[Outcome] = field(default_factory=Counter)
+    failures: list[Failure] = field(default_factory=list)
+    foreign: int = 0  # read, but not in the learned deck's print
+    unopened: int = 0  # pictures that could not be opened
+
+    def note(
+        self, name: str, outcome: Outcome, cards: Sequence[str], verdict: Verdict, picture: Image | None
+    ) -> None:
+        self.counts[outcome] += 1
+        if outcome is not Outcome.RIGHT:
+            shown = picture if self.counts[outcome] <= MOST_TILES else None
+            self.failures.append(Failure(name, outcome, cards, verdict, shown))
+
+    @property
+    def total(self) -> int:
+        return self.counts.total()
+
+    @property
+    def faults_at_most(self) -> float:
+        return upper_bound(sum(self.counts[outcome] for outcome in FAULTS), self.total)
+
+    @property
+    def right_at_least(self) -> float:
+        return 1 - upper_bound(self.total - self.counts[Outcome.RIGHT], self.total)
+
+    def sheet(self) -> Image:
+        """The failures, the gravest first."""
+        order = [*FAULTS, Outcome.UNSURE, Outcome.RANK_ONLY]
+        worst = sorted(self.failures, key=lambda failure: order.index(failure.outcome))[:MOST_TILES]
+        return contact_sheet(
+            [
+                (
+                    None if one.picture is None else cv2.imdecode(one.picture, cv2.IMREAD_COLOR),
+                    f"{one.outcome.replace('_', ' ')}: {one.words}",
+                    one.name,
+                )
+                for one in worst
+            ]
+        )
+
+
+def _packed(picture: Image | None) -> Image | None:
+    return (
+        None
+        if picture is None
+        else cv2.imencode(".jpg", thumbnail(picture), [cv2.IMWRITE_JPEG_QUALITY, 80])[1]
+    )
+
+
+def evaluate_folder(folder: Path, settings: ReaderSettings) -> Evaluation:
+    labels, reader, result = read_labels(folder), open_reader(settings), Evaluation()
+    for label in counted(labels, len(labels), "pictures"):
+        try:
+            picture = load_picture(label.path)
+        except VisionError as error:
+            say(f"smartshoe: {error}")
+            result.unopened += 1
+            continue
+        verdict = reader.read(picture)
+        outcome = score(label.cards, verdict)
+        name = os.path.relpath(label.path.parent.resolve() / label.path.name, folder.resolve())
+        result.note(
+            name, outcome, label.cards, verdict, None if outcome is Outcome.RIGHT else _packed(picture)
+        )
+        result.foreign += verdict.card is not None and reader.foreign
+    return result
+
+
+def evaluate_video(video: Path, card_list: Path, settings: ReaderSettings) -> Evaluation:
+    frames, cards, result = video_frames(video), read_card_list(card_list), Evaluation()
+    verdicts, names, pictures = [], [], []
+    for reading in open_stream(settings).read(frames):
+        verdicts.append(reading.verdict)
+        names.append(f"at {reading.started:.2f} s")
+        pictures.append(_packed(reading.picture))
+        result.foreign += reading.foreign
+    for card, seen in align(cards, verdicts):
+        if seen is None:
+            assert card is not None
+            result.note(f"card {card + 1}", Outcome.LOST, [cards[card]], Verdict(Status.EMPTY), None)
+        elif card is None:
+            result.note(names[seen], Outcome.PHANTOM, [], verdicts[seen], pictures[seen])
+        else:
+            outcome = score([cards[card]], verdicts[seen])
+            result.note(
+                f"card {card + 1} {names[seen]}", outcome, [cards[card]], verdicts[seen], pictures[seen]
+            )
+    return result

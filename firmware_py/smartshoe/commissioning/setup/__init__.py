@@ -1,0 +1,1 @@
+"""`smartshoe setup`: from a fresh Pi to a working table."""

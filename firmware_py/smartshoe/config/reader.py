@@ -1,0 +1,31 @@
+"""The [reader] section of the configuration."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import Field
+
+from smartshoe.section import Section
+from smartshoe.storage.files import data_folder
+
+if TYPE_CHECKING:
+    pass
+
+
+class ReaderSettings(Section):
+    """How cards are read."""
+
+    language: Literal["en", "de", "fr", "nl"] | None = Field(None, examples=["en"])
+    """The letters on the court cards: en (J Q K), de (B D K), fr (V D R) or nl (B V H)."""
+    calibration: Path | None = Field(None, examples=["calibration.json"])
+    """The file from `smartshoe calibrate`. Left out, a live camera uses the one in the data folder."""
+    deck: Path | None = Field(None, examples=["deck.json"])
+    """The file from `smartshoe learn-deck`. Left out, a live camera uses the one in the data folder."""
+
+    @property
+    def calibration_path(self) -> Path:
+        return self.calibration or data_folder() / "calibration.json"
+
+    @property
+    def deck_path(self) -> Path:
+        return self.deck or data_folder() / "deck.json"

@@ -1,0 +1,80 @@
+"""Setting the demo up. All that it stores is in a folder that goes when it ends."""
+
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+from smartshoe.config.reader import ReaderSettings
+from smartshoe.config.web import Address, PageSettings
+from smartshoe.demo.controls import Controls
+from smartshoe.demo.croupier import Croupier
+from smartshoe.demo.pack import Pack
+from smartshoe.demo.page import DemoPage
+from smartshoe.demo.window import Window
+from smartshoe.game.bets import MoneySettings
+from smartshoe.inputs.vision import open_stream
+from smartshoe.journal.store import Journal
+from smartshoe.runtime.session import Session, open_table
+from smartshoe.table.house import HouseSettings, Rules
+from smartshoe.table.state import Table
+from smartshoe.table.words import Language
+from smartshoe.web.pin_codes import PinCodes, Role
+from smartshoe.web.site import open_site
+
+
+@dataclass(frozen=True)
+class Demo:
+    session: Session[Table]
+    croupier: Croupier
+    window: Window
+    controls: Controls
+    url: str
+    pin_codes: dict[Role, str]
+
+    def deal(self, coups: int | None) -> None:
+        """Deal until this many coups have been dealt in all, or the controls say to end."""
+        while (coups is None or self.croupier.coups < coups) and self.controls.wait(self.croupier.linger):
+            self.croupier.move()
+            self.session.catch_up()
+
+
+@contextmanager
+def open_demo(
+    seed: int, controls: Controls, address: str | None = None, language: Language = "en"
+) -> Iterator[Demo]:
+    rules = Rules(
+        mode="table",
+        language=language,
+        simulated=True,
+        house=HouseSettings(face_up=True),
+        money=MoneySettings(minimum=Decimal(25), maximum=Decimal(10_000)),
+    )
+    window = Window(seed, open_stream(ReaderSettings()))
+    page = DemoPage(window, controls)
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="smartshoe-demo-")))
+        first, second = secrets.SystemRandom().sample(range(100_000, 1_000_000), 2)
+        pin_codes: dict[Role, str] = {"croupier": str(first), "supervisor": str(second)}
+        hashes = PinCodes(folder / "pins.json")
+        for role, pin in pin_codes.items():
+            hashes.set(role, pin)
+        journal = stack.enter_context(Journal.open(folder / "journal.sqlite"))
+        session = stack.enter_context(open_table(rules, journal))
+        site = open_site(
+            address or str(Address()),
+            session,
+            PageSettings(),
+            hashes,
+            records=journal.records,
+            health=window.health,
+            frame=lambda: window.empty,
+            extend=page.add_routes,
+            or_any_port=address is None,
+        )
+        session.attach(page, latest_only=True)
+        croupier = Croupier(session, Pack(seed, rules.decks), window, controls, page.watch)
+        yield Demo(session, croupier, window, controls, site.url, pin_codes)

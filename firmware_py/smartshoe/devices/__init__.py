@@ -1,1 +1,0 @@
-"""The camera, pins, number pad and displays, joined to the table."""

@@ -1,1 +1,0 @@
-"""Fitting the reader to a shoe, and proving it there: calibrating, learning, scoring and timing."""

@@ -1,0 +1,117 @@
+"""Where typed words come from: a file, a pipe, or a croupier at the terminal."""
+
+import codecs
+import os
+import sys
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from smartshoe.errors import InputError
+from smartshoe.inputs import typed
+from smartshoe.outputs.terminal.dashboard import Dashboard
+from smartshoe.storage.files import encoding_of, read_text
+from smartshoe.table.inputs import Drawn, Input
+from smartshoe.table.ports import SessionPort
+
+MOST_BYTES = 32_000_000  # two million coups
+_PIECE = 65_536
+_PROMPT = "Type a card or an action (help, quit) > "
+
+
+def from_file(path: Path, training: bool) -> Iterator[Input]:
+    """A file is checked whole first, so a bad word deals nothing. A named pipe is acted on as it arrives."""
+    if path.is_fifo() or path.is_char_device():
+        return _from_pipe(path, training)
+    text = read_text(path, MOST_BYTES)
+
+    def inputs() -> Iterator[Input]:
+        return typed.parse(
+            (text[at : at + _PIECE] for at in range(0, len(text), _PIECE)), str(path), training
+        )
+
+    deque(inputs(), maxlen=0)
+    return inputs()
+
+
+def from_standard_input(training: bool) -> Iterator[Input]:
+    return typed.parse(_arriving(sys.stdin.fileno()), "standard input", training)
+
+
+def from_croupier(session: SessionPort, dashboard: Dashboard | None, training: bool) -> Iterator[Input]:
+    """A person's lines. A slip is pointed out, and nothing on its line is taken."""
+    say = dashboard.say if dashboard else lambda text: print(text, file=sys.stderr)
+    for line in _edited_lines(dashboard) if dashboard and sys.stdin.isatty() else _lines():
+        if line.strip().lower() in ("quit", "exit"):
+            return
+        if line.strip().lower() == "help":
+            say(typed.HELP + ("\nstand, player, banker, tie: your decisions" if training else ""))
+            continue
+        try:
+            inputs = [typed.parse_word(word, training) for _, word in typed.words([line])]
+        except InputError as error:
+            say(f"Not taken: {error}.")
+            continue
+        match inputs:
+            # Typed at CARD NOT READ, a card is more likely the answer than a new draw; ask rather than guess.
+            case [Drawn(card)] if card and any(alert.kind == "unreadable" for alert in session.view.alerts):
+                say("Not taken: to name the unread card, put key: before it. Then deal on.")
+            case _:
+                yield from inputs
+
+
+@contextmanager
+def unechoed() -> Iterator[None]:
+    """Take keys one at a time, so that the dashboard can be redrawn while a line is being typed."""
+    if os.name != "posix" or not sys.stdin.isatty():
+        yield
+        return
+    import termios
+    import tty
+
+    saved = termios.tcgetattr(sys.stdin)
+    tty.setcbreak(sys.stdin, termios.TCSANOW)
+    try:
+        yield
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, saved)
+
+
+def _from_pipe(path: Path, training: bool) -> Iterator[Input]:
+    with path.open("rb", buffering=0) as pipe:
+        yield from typed.parse(_arriving(pipe.fileno()), str(path), training)
+
+
+def _arriving(descriptor: int) -> Iterator[str]:
+    data = os.read(descriptor, _PIECE)
+    decoder = codecs.getincrementaldecoder(encoding_of(data))(errors="replace")
+    while data:
+        yield decoder.decode(data)
+        data = os.read(descriptor, _PIECE)
+    yield decoder.decode(b"", final=True)
+
+
+def _lines() -> Iterator[str]:
+    pending = ""
+    for piece in _arriving(sys.stdin.fileno()):
+        *lines, pending = (pending[-_PIECE:] + piece).split("\n")
+        yield from lines
+    yield pending
+
+
+def _edited_lines(dashboard: Dashboard) -> Iterator[str]:
+    line = ""
+    dashboard.footer(_PROMPT)
+    for piece in _arriving(sys.stdin.fileno()):
+        for key in "" if piece.startswith("\x1b") else piece:  # arrow keys and the like do nothing
+            if key in "\r\n":
+                yield line
+                line = ""
+            elif key == "\x04" and not line:  # Ctrl-D
+                return
+            elif key in "\b\x7f\x15":
+                line = "" if key == "\x15" else line[:-1]
+            elif key.isprintable() or key == "\t":
+                line += key.expandtabs(1)
+        dashboard.footer(_PROMPT + line[-200:])

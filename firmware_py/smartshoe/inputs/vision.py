@@ -1,0 +1,77 @@
+"""The reader, opened as the settings say, with its calibration and learned deck."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from smartshoe.config.reader import ReaderSettings
+from smartshoe.storage.files import read_text, write_atomically
+
+# OpenCV is imported only when a reader is opened, as every command loads these settings.
+if TYPE_CHECKING:
+    from smartshoe_vision.calibration.stills import StillReader
+    from smartshoe_vision.media.stored import Stored
+    from smartshoe_vision.readings import Image
+    from smartshoe_vision.recognition.deck import Deck
+    from smartshoe_vision.stream import Stream
+    from smartshoe_vision.tracking.rig import Calibration
+
+_Kind = TypeVar("_Kind", bound="Stored")
+MAX_STORED_BYTES = 1_000_000
+
+
+def _load(kind: type[_Kind], path: Path, wanted: bool) -> _Kind | None:
+    return kind.from_json(read_text(path, MAX_STORED_BYTES), str(path)) if wanted else None
+
+
+def load_calibration(settings: ReaderSettings, live: bool = False) -> "Calibration | None":
+    from smartshoe_vision.tracking.rig import Calibration
+
+    path = settings.calibration_path
+    return _load(Calibration, path, settings.calibration is not None or (live and path.exists()))
+
+
+def load_deck(settings: ReaderSettings, live: bool = False) -> "Deck | None":
+    from smartshoe_vision.recognition.deck import Deck
+
+    path = settings.deck_path
+    return _load(Deck, path, settings.deck is not None or (live and path.exists()))
+
+
+def save(stored: "Stored", path: Path) -> None:
+    """What was there is kept beside it, as NAME.old."""
+    if path.is_file() and path.stat().st_size <= MAX_STORED_BYTES:
+        write_atomically(kept_as(path), path.read_bytes())
+    write_atomically(path, stored.to_json().encode())
+
+
+def kept_as(path: Path) -> Path:
+    return path.with_name(path.name + ".old")
+
+
+def use_one_core() -> None:
+    """Pictures this small cost more to share among threads than to work on."""
+    import cv2
+
+    cv2.setNumThreads(1)
+
+
+def open_stream(settings: ReaderSettings, live: bool = False) -> "Stream":
+    """Only a `live` camera gets files that the settings don't name, so a run from files is repeatable."""
+    from smartshoe_vision.stream import Stream
+
+    use_one_core()
+    return Stream(settings.language, load_calibration(settings, live), load_deck(settings, live))
+
+
+def open_reader(settings: ReaderSettings) -> "StillReader":
+    from smartshoe_vision.calibration.stills import StillReader
+
+    use_one_core()
+    return StillReader(settings.language, load_calibration(settings), load_deck(settings))
+
+
+def save_picture(image: "Image", path: Path) -> None:
+    import cv2
+
+    kind = ".jpg" if path.suffix.lower() in (".jpg", ".jpeg") else ".png"
+    write_atomically(path, cv2.imencode(kind, image)[1].tobytes())

@@ -1,1 +1,0 @@
-"""Bringing a table up: what `doctor` and `setup` do."""

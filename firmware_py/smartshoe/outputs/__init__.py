@@ -1,0 +1,1 @@
+"""What shows a table: lamps, displays, the terminal, the road-display feed and MQTT."""

@@ -1,0 +1,118 @@
+"""The table as lines of text or JSON, for a pipe or a log."""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+
+from smartshoe.table.alerts import CONFIRMED_BY_SHOW, Alert
+from smartshoe.table.events import Event
+from smartshoe.table.view import HandView, View
+from smartshoe.table.words import in_terms
+
+
+def _write(lines: Sequence[str]) -> None:
+    if lines:
+        sys.stdout.write("\n".join(lines) + "\n")
+        sys.stdout.flush()
+
+
+class JsonLines:
+    def show(self, view: View, events: Sequence[Event]) -> None:
+        _write([json.dumps(event) for event in events])
+
+    def close(self) -> None:
+        sys.stdout.flush()
+
+
+class PlainLines:
+    """A line for each step, and for each thing that a croupier would be told."""
+
+    def __init__(self) -> None:
+        self._step = self._lesson = ""
+
+    def show(self, view: View, events: Sequence[Event]) -> None:
+        lines = [line for event in events for line in remarks(event)]
+        step, lesson = step_line(view), lesson_of(view)
+        # A result is called once, however often it stays on view.
+        announced = any(event["event"] == "coup" for event in events)
+        if announced or (step != self._step and not view.winner):
+            lines.append(step)
+        lines += [line for event in events for line in money_calls(event)]
+        if lesson and lesson != self._lesson:
+            lines.append(lesson)
+        self._step, self._lesson = step, lesson
+        _write([in_terms(line, view.language) for line in lines])
+
+    def close(self) -> None:
+        sys.stdout.flush()
+
+
+def lesson_of(view: View) -> str:
+    return str((view.training or {}).get("text") or "")
+
+
+def tags(view: View) -> list[str]:
+    marks = {
+        "SIMULATED": view.simulated,
+        "TRAINING": view.mode == "training",
+        "LAST COUP": view.last_coup,
+        "NEXT COUP IS LAST": view.next_is_last,
+        "END OF SHOE": view.shoe_ended and view.winner is not None,
+        "NO BETS": view.no_bet,
+        "NO BETS ON THE NEXT": view.next_is_no_bet,
+        f"burn card {view.burn_card}": view.burn_card,
+        f"{view.unplaced} more out": view.unplaced,
+    }
+    return [mark for mark, applies in marks.items() if applies]
+
+
+def step_line(view: View) -> str:
+    parts = [f"Shoe {view.shoe} coup {view.number}"]
+    if view.player.cards:
+        parts += [f"Player {_hand(view.player)}", f"Banker {_hand(view.banker)}"]
+    return " | ".join(filter(None, (*parts, view.headline(), "; ".join(view.reasons), *tags(view))))
+
+
+def what_to_do(alert: Alert) -> str:
+    if alert.kind == "unreadable":
+        return f"{alert.detail} Type key:7D for a seven of diamonds, key:none if it was no card, or cut."
+    typed = "To confirm, type show." if alert.kind in CONFIRMED_BY_SHOW else ""
+    return " ".join(
+        filter(None, (alert.subject and f"{alert.subject}:", alert.detail, alert.entry.advice, typed))
+    )
+
+
+def remarks(event: Event) -> Iterator[str]:
+    """What an event tells the croupier that the hands do not."""
+    match event:
+        case {"event": "start", "table": table, "mode": mode}:
+            yield f"{table}, {mode} mode{', simulated' if event.get('simulated') else ''}"
+        case {"event": "alert", "kind": kind, "subject": subject, "detail": detail}:
+            alert = Alert(kind, subject, detail)
+            yield f"ALERT ({kind}): {alert.entry.title}. {what_to_do(alert)}"
+        case {"event": "correction", "action": "undo"}:
+            yield "Undone"
+        case {"event": "void", "shoe": shoe, "number": number}:
+            yield f"Shoe {shoe} coup {number}: {'result withdrawn' if event['announced'] else 'void'}"
+        case {"event": "cut", "last": last}:
+            yield f"Cut card: coup {last} is the last of the shoe"
+        case {"event": "dealer", "name": name}:
+            yield f"New dealer {name}".strip()
+        case {"event": "refused", "text": text}:
+            yield f"Not taken: {text}"
+        case {"event": "unsaved", "text": text}:
+            yield f"Not saved: {text}"
+
+
+def money_calls(event: Event) -> Iterator[str]:
+    if event["event"] == "settlement":
+        yield from (f"  {line['words']}" for line in event["call"])
+
+
+def _hand(hand: HandView) -> str:
+    cards = " ".join(card or "##" for card in hand.cards) or "-"
+    return cards if hand.total is None else f"{cards} ({hand.total})"
+
+
+def print_json(line: Mapping[str, object]) -> None:
+    print(json.dumps(line), flush=True)

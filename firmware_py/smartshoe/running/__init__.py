@@ -1,1 +1,0 @@
-"""`smartshoe run`: joining the sources of cards, the table and its outputs."""

@@ -1,0 +1,1 @@
+"""A table at work: the session, its threads, its log, and the joining of the parts."""

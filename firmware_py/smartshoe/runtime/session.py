@@ -1,0 +1,221 @@
+"""A running table. Each input is stepped, then journalled, and only then shown."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from functools import partial
+from typing import Any, Generic, NamedTuple, Self
+
+from smartshoe.game.cards import Card
+from smartshoe.journal.database import JournalError
+from smartshoe.journal.store import Journal
+from smartshoe.runtime.output_worker import OutputWorker
+from smartshoe.table import checkpoint, procedure
+from smartshoe.table.alerts import Alert
+from smartshoe.table.events import Event, Moment, State, refused
+from smartshoe.table.house import Rules
+from smartshoe.table.inputs import Cut, Drawn, Fault, Input, Report, Sender, Start
+from smartshoe.table.ports import Output
+from smartshoe.table.secrecy import view_of
+from smartshoe.table.state import Table
+from smartshoe.table.view import View
+from smartshoe.table.words import Step
+
+MOST_UNSAVED = 2_000
+RETRY_SECONDS = 1.0
+_SELF = Sender("smartshoe")
+
+
+@dataclass(frozen=True)
+class Recorder(Generic[State]):
+    journal: Journal
+    save: Callable[[State], bytes]
+    settings: Mapping[str, object] = field(default_factory=dict)  # stored with each start
+
+
+class _Arrival(NamedTuple):
+    happened: Input
+    sender: Sender
+    picture: bytes | None
+    now: float
+
+
+class Session(Generic[State]):
+    """Runs a pure machine for any number of threads. While the journal fails, inputs wait in order."""
+
+    def __init__(
+        self,
+        state: State,
+        step: Callable[[State, Input, Sender, float], list[Moment[State]]],
+        view: Callable[[State], View],
+        recorder: Recorder[State] | None = None,
+        clock: Callable[[], float] = time.monotonic,
+        wall: Callable[[], float] = time.time,
+    ) -> None:
+        self._state, self._step, self._view_of, self._recorder = state, step, view, recorder
+        self._clock, self._wall = clock, wall
+        self._view = view(state)
+        self._seq = recorder.journal.last_seq if recorder else 0
+        self._lock = threading.RLock()
+        self._workers: list[OutputWorker] = []
+        self._opening: list[Event] = []
+        self._unsaved: deque[_Arrival] = deque()
+        self._retry: threading.Timer | None = None
+        self._closed = False
+
+    @property
+    def view(self) -> View:
+        return self._view
+
+    @property
+    def saved(self) -> bool:
+        """Whether every input so far has been stored."""
+        with self._lock:
+            return not self._unsaved
+
+    def submit(self, happened: Input, sender: Sender, picture: bytes | None = None) -> list[Event]:
+        with self._lock:
+            if self._closed:
+                return [refused("The table has shut down")]
+            # The displays are frozen, so a press would answer something that nobody has seen.
+            if self._unsaved and not isinstance(happened, Drawn | Cut | Fault | Report):
+                self._work()
+                if self._unsaved:
+                    events = [refused("Nothing can be pressed until the journal can be written")]
+                    self._publish(self._view, events)
+                    return events
+            if len(self._unsaved) >= MOST_UNSAVED:
+                # Something is being lost, so the croupier must look before any result.
+                self._unsaved[-1] = _Arrival(Report("check-hands"), _SELF, None, self._clock())
+                return [refused("Too many inputs are waiting for the journal")]
+            self._unsaved.append(_Arrival(happened, sender, picture, self._clock()))
+            events = self._work()
+            if isinstance(happened, Start):
+                self._opening = events
+            return events
+
+    def attach(self, output: Output, *, latest_only: bool = False) -> None:
+        """The table opens before its outputs, so each is first told how it started."""
+        with self._lock:
+            self._workers.append(OutputWorker(output, latest_only, self._output_failed))
+            self._workers[-1].send(self._view, self._opening)
+
+    def catch_up(self) -> None:
+        """For a source that can wait: pause while an output is far behind, and raise if one has failed."""
+        for worker in self._workers:
+            worker.catch_up()
+            if worker.failure:
+                raise worker.failure
+
+    def close(self, patience: float | None = None) -> None:
+        """Deliver what is owed and close the outputs, waiting at most `patience` seconds for each."""
+        # The first attached closes last, so the terminal still hears of a display that fails while draining.
+        for worker in reversed(self._workers[1:]):
+            worker.close(patience)
+        with self._lock:
+            self._closed = True
+            if self._retry:
+                self._retry.cancel()
+        for worker in self._workers[:1]:
+            worker.close(patience)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _work(self) -> list[Event]:
+        """Apply the waiting inputs, and return the last one's events."""
+        events: list[Event] = []
+        while self._unsaved:
+            arrival = self._unsaved.popleft()  # first, so that no failure can apply it twice
+            try:
+                events = self._apply(arrival)
+            except JournalError as error:
+                self._unsaved.appendleft(arrival)
+                return self._stall(error)
+        return events
+
+    def _apply(self, arrival: _Arrival) -> list[Event]:
+        moments = self._step(self._state, arrival.happened, arrival.sender, arrival.now)
+        events = [event for moment in moments for event in moment.events]
+        wall, state = round(self._wall(), 3), moments[-1].state
+        for seq, event in enumerate(events, self._seq + 1):
+            event.update(seq=seq, time=wall)
+        if recorder := self._recorder:
+            entry, journal = _as_json(arrival, recorder.settings), recorder.journal
+            journal.append(journal.entries + 1, entry, events, recorder.save(state), arrival.picture, wall)
+        self._state, self._seq = state, self._seq + len(events)
+        if self._retry:
+            self._retry.cancel()
+            self._retry = None
+            moments[0].events.insert(0, {"event": "cleared", "kind": "storage", "subject": "", "time": wall})
+        for moment in moments:
+            self._publish(self._view_of(moment.state), moment.events)
+        return events
+
+    def _stall(self, error: JournalError) -> list[Event]:
+        # This alert alone is shown unsaved, and so has no number.
+        alert, view = Alert("storage", detail=str(error)), self._view
+        events: list[Event] = [{"event": "alert", **alert.as_json(), "time": round(self._wall(), 3)}]
+        if self._retry:
+            self._retry.cancel()
+        else:
+            alerts = (alert, *view.alerts)
+            self._publish(replace(view, step=Step.STOPPED, winner=None, call="", alerts=alerts), events)
+        self._retry = threading.Timer(RETRY_SECONDS, self._try_again)
+        self._retry.daemon = True
+        self._retry.start()
+        return events
+
+    def _try_again(self) -> None:
+        with self._lock:
+            if not self._closed:
+                self._work()
+
+    def _publish(self, view: View, events: list[Event]) -> None:
+        self._view = view
+        for worker in self._workers:
+            worker.send(view, events)
+
+    def _output_failed(self, worker: OutputWorker) -> None:
+        if not isinstance(worker.failure, BrokenPipeError):
+            self.submit(Fault("device", worker.name, str(worker.failure)), _SELF)
+
+
+def open_table(
+    rules: Rules,
+    journal: Journal | None = None,
+    live: bool = False,
+    clock: Callable[[], float] = time.monotonic,
+) -> Session[Table]:
+    """Start a table, or resume the journal's."""
+    table, recorder = Table(), None
+    if journal:
+        table = checkpoint.restore(journal.checkpoint, rules) if journal.checkpoint else table
+        recorder = Recorder(journal, checkpoint.save, {name: _plain(v) for name, v in vars(rules).items()})
+    session = Session(table, partial(procedure.step, rules), partial(view_of, rules), recorder, clock)
+    session.submit(Start(live, clean=journal is None or journal.clean), _SELF)
+    return session
+
+
+def _as_json(arrival: _Arrival, settings: Mapping[str, object]) -> dict[str, object]:
+    happened = arrival.happened
+    entry = {name: _plain(value) for name, value in (vars(happened) | vars(arrival.sender)).items()}
+    return (
+        {"input": type(happened).__name__}
+        | entry
+        | ({"settings": settings} if type(happened) is Start else {})
+    )
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, Card | Decimal):
+        return str(value)
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return value.model_dump(mode="json") if hasattr(value, "model_dump") else value

@@ -1,0 +1,1 @@
+"""Files and SQLite databases, written so that a power cut loses nothing."""

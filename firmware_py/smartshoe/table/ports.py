@@ -1,0 +1,33 @@
+"""How the devices, pages and feeds at the edge meet a running table."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from smartshoe.table.events import Event
+from smartshoe.table.inputs import Input, Sender
+from smartshoe.table.view import View
+
+
+class Output(Protocol):
+    """Something that shows the table. It is called on a thread of its own, so it may block."""
+
+    def show(self, view: View, events: Sequence[Event]) -> None: ...
+
+    def close(self) -> None:
+        """Called once, on the same thread, after the last `show`."""
+
+
+class SessionPort(Protocol):
+    """A running table, as its inputs and outputs see it. Any thread may call it."""
+
+    @property
+    def view(self) -> View: ...
+
+    def submit(self, happened: Input, sender: Sender, picture: bytes | None = None) -> list[Event]:
+        """Journal and apply an input, with its JPEG if it is a card. A refusal is a `refused` event."""
+
+    def attach(self, output: Output, *, latest_only: bool = False) -> None:
+        """Show the present view on an output, then every later one.
+
+        With `latest_only`, an output that falls behind gets the newest view and all the events since.
+        """

@@ -1,0 +1,1 @@
+"""Character displays, signs and LED matrices, and the lines that they hang on."""

@@ -1,0 +1,67 @@
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from smartshoe.errors import InputError
+from smartshoe.game.cards import Card
+from smartshoe.inputs import typed
+from smartshoe.table import inputs as i
+
+
+def parse(text, **how):
+    return list(typed.parse([text], "cards.txt", **how))
+
+
+@pytest.mark.parametrize("word", ["10h", "Th", "TH", "10♥", "10♥\ufe0f", "１０Ｈ", '"TH"', "\ufeffth\xa0"])
+def test_one_card_however_it_is_typed(word):
+    assert parse(word) == [i.Drawn(Card("T", "H"))]
+
+
+def test_separators_comments_and_actions():
+    assert parse(
+        "sep=;\r\n7;? , KEY:7d\tSHOW # 9H, 2C\r\rvoid:last#x\nremove:b3:last bet:3:banco:1,250,5H"
+    ) == [
+        i.Drawn(Card("7", "?")),
+        i.Drawn(None),
+        i.Key((Card("7", "D"),)),
+        i.Show(),
+        i.Void(last=True),
+        i.Mend("remove", "B3", None, True),
+        i.PlaceBet(3, "banco", Decimal(1250)),
+        i.Drawn(Card("5", "H")),
+    ]
+
+
+@pytest.mark.parametrize(
+    "word", ["1H", "77", "7DD", "key:", "key:7X", "fix:P2", "Player", "A" * 10_000, "Shoe"]
+)
+def test_a_bad_word_is_refused_with_its_line(word):
+    with pytest.raises(InputError, match=r"cards\.txt, line 3: ") as caught:
+        parse(f"7H\r\n\r\n4D {word} 9S")
+    assert len(str(caught.value)) < 220
+
+
+def test_a_decimal_comma_is_never_a_bet_and_a_card():
+    assert [word for _, word in typed.words(["bet:1:banco:1,", "5\n"])] == ["bet:1:banco:1,5"]
+    with pytest.raises(InputError, match="an amount and a card"):
+        parse("bet:3:banco:100,7 4D")
+
+
+def test_a_word_is_acted_on_as_soon_as_it_is_whole():
+    def arriving():
+        yield "7H 1"
+        yield "0d,"
+        raise AssertionError("it waited for more")
+
+    words = typed.words(arriving())
+    assert [next(words), next(words)] == [(1, "7H"), (1, "10d")]
+
+
+@given(st.lists(st.sampled_from(["7H", "10d", "show", " ", ",", "\n", "\r\n", "\r", "#", ";"])), st.data())
+def test_the_words_do_not_depend_on_how_the_text_arrives(parts, data):
+    text = "".join(parts)[:150]
+    cuts = sorted(data.draw(st.sets(st.integers(0, len(text)))) | {0, len(text)})
+    pieces = [text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]  # noqa: RUF007
+    assert list(typed.words(pieces)) == list(typed.words([text]))

@@ -1,8 +1,0 @@
-from pathlib import Path
-
-import pytest
-
-
-@pytest.fixture(scope="session")
-def kit():
-    return Path(__file__).resolve().parents[2] / "hardware" / "kit"

@@ -1,0 +1,242 @@
+"""Measures a camera on a shoe from a few cards, and says what to fix."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import islice
+from statistics import median
+from typing import Any
+
+import cv2
+import numpy as np
+
+from smartshoe_vision.calibration import quality
+from smartshoe_vision.calibration.quality import Advice
+from smartshoe_vision.errors import VisionError
+from smartshoe_vision.media.sizing import manageable
+from smartshoe_vision.readings import Image, Reading, Travel
+from smartshoe_vision.recognition.detector import IndexDetector, Reach, Sighting
+from smartshoe_vision.recognition.index import to_grey
+from smartshoe_vision.stream import Stream
+from smartshoe_vision.tracking.background import GRID, above
+from smartshoe_vision.tracking.pass_reader import PassReader
+from smartshoe_vision.tracking.rig import Box, Calibration, LitMark
+from smartshoe_vision.tracking.travel import footprint
+
+CARDS_WANTED, CARDS_NEEDED = 8, 2
+Progress = Callable[[int, int], None]  # cards seen, cards wanted
+_GREEN, _AMBER, _WHITE = (90, 220, 90), (40, 190, 255), (255, 255, 255)
+_ARROWS = {"left": (1, 0), "right": (-1, 0), "top": (0, 1), "bottom": (0, -1)}
+
+
+@dataclass(frozen=True)
+class Sample:
+    """What is kept of one card."""
+
+    frames: list[Image]
+    covered: Image | None = None  # the cells that it crossed, if it slid
+    came: str | None = None
+
+
+@dataclass(frozen=True)
+class CalibrationResult:
+    calibration: Calibration | None  # None if too few cards could be read
+    advice: list[Advice]
+    picture: Image  # annotated
+    seen: int
+    read: int
+
+
+def calibrate(
+    frames: Iterable[tuple[Any, ...]],
+    language: str | None = None,
+    cards: int = CARDS_WANTED,
+    progress: Progress | None = None,
+    patience: float = math.inf,
+) -> CalibrationResult:
+    """From (frame, time) or (frame, time, beam), until enough cards or `patience` seconds without one."""
+    stream, samples = Stream(language), list[Sample]()
+
+    def keep(pass_reader: PassReader, reading: Reading) -> None:
+        pass_ = pass_reader.pass_
+        if reading.travel is Travel.THROUGH:
+            shots = dict.fromkeys([pass_reader.picture, *pass_.spread(), *pass_.by_promise()[:5]])
+            covered = footprint(pass_.shots) if reading.came or reading.left else None
+            samples.append(Sample([shot.image for shot in shots], covered, reading.came))
+            if progress:
+                progress(len(samples), cards)
+
+    stream.on_pass = keep
+    frame, empty, since = None, None, None
+    for frame, time, *beam in frames:
+        if stream.feed(frame, time, *beam) or since is None:
+            since = time
+            empty = None if stream.in_pass else manageable(frame)
+        if len(samples) >= cards or time - since > patience:
+            break
+    else:
+        stream.finish()
+    if frame is None:
+        raise VisionError("No frames came from the camera. Run: smartshoe doctor")
+    return _measure(samples, frame, empty, stream.detector)
+
+
+def calibrate_stills(
+    pictures: Iterable[Image], language: str | None = None, cards: int = CARDS_WANTED
+) -> CalibrationResult:
+    """From pictures of cards at rest, which show neither a window nor a direction."""
+    first, samples = None, []
+    for picture in islice(pictures, cards):
+        first = picture if first is None else first
+        if picture.shape[:2] != first.shape[:2]:
+            raise VisionError("The pictures differ in size. Use pictures from one camera, at one setting.")
+        samples.append(Sample([manageable(picture)]))
+    if first is None:
+        raise VisionError("There are no pictures. Name a folder that has some.")
+    return _measure(samples, first, None, IndexDetector(language))
+
+
+Found = list[tuple[Image, Sighting]]  # the sightings of one card, each with its frame
+
+
+def _search(sample: Sample, detector: IndexDetector, mirror: bool) -> Found:
+    detector.mirror = mirror
+    found: Found = []
+    for place, frame in enumerate(sample.frames):
+        look = detector.look(frame, place, reach=Reach.ALL if not found and place < 4 else Reach.KNOWN)
+        found += [(frame, one) for one in look.sightings if one.card]
+        if found:
+            detector.size = found[0][1].index.size
+    return found
+
+
+def _either_way(samples: list[Sample], detector: IndexDetector) -> tuple[bool, list[Found]]:
+    """Whether the picture is mirrored. An A or an 8 reads both ways, so the other ranks decide."""
+    plain = [_search(sample, detector, False) for sample in samples]
+    telling = sum(any(one.judgement.glyph not in "A8" for _, one in found) for found in plain)
+    if telling > len(samples) / 2:
+        return False, plain
+    mirrored = [_search(sample, detector, True) for sample in samples]
+    lead = sum(bool(one) - bool(other) for one, other in zip(mirrored, plain, strict=True))
+    return (True, mirrored) if lead > 0 else (False, plain)
+
+
+def _measure(
+    samples: list[Sample], frame: Image, empty: Image | None, detector: IndexDetector
+) -> CalibrationResult:
+    mirror, found = _either_way(samples, detector)
+    detector.mirror = mirror
+    sides = Counter(sample.came for sample in samples if sample.came).most_common()
+    side = sides[0][0] if sides and sides[0][1] > len(samples) / 2 else None
+    window = _window(samples) if side else Box()
+    read = [card for card in found if card]
+    best = [max(card, key=lambda pair: (pair[1].whole, pair[1].judgement.strength)) for card in read]
+    shown = best[0][0] if best else samples[0].frames[0] if samples else manageable(frame)
+    scale = frame.shape[1] / shown.shape[1]
+    if best:
+        advice = quality.of_indices(
+            [(detector.upright(image), one.index) for image, one in best], scale, side
+        )
+    else:
+        advice = quality.of_view([window.of(to_grey(one.frames[0])) for one in samples] or [to_grey(shown)])
+    if side and empty is not None:
+        advice += quality.of_empty_window(window.of(to_grey(empty)))
+    advice += quality.of_passes(len(samples), [len(card) for card in read], bool(side), len(sides) > 1)
+    calibration = None
+    if len(read) >= max(CARDS_NEEDED, len(samples) / 2):
+        indices = [one.index for _, one in best]
+        turn = math.atan2(
+            -sum(one.dx / one.size for one in indices), sum(one.dy / one.size for one in indices)
+        )
+        calibration = Calibration.model_validate(
+            {
+                "width": frame.shape[1],
+                "height": frame.shape[0],
+                "window": window,
+                "index_size": round(scale * median(index.size for index in indices), 1),
+                "rotation": round(math.degrees(turn), 1),
+                "comes_from": side,
+                "mirror": mirror,
+                "mark": _mark(empty, window) if side and empty is not None else None,
+            }
+        )
+    picture = _annotate(shown, best[0][1] if best else None, calibration, advice)
+    return CalibrationResult(calibration, advice, picture, len(samples), len(read))
+
+
+def _window(samples: list[Sample]) -> Box:
+    """The cells that cards crossed, and one more all round for a card that sits differently."""
+    crossed = np.sum([sample.covered > 0 for sample in samples if sample.covered is not None], axis=0)
+    x, y, width, height = cv2.boundingRect((crossed > crossed.max() / 4).astype(np.uint8))
+    return Box(
+        left=max(0, x - 1) / GRID[0],
+        top=round(max(0, y - 2) / GRID[1], 4),
+        right=min(GRID[0], x + width + 1) / GRID[0],
+        bottom=round(min(GRID[1], y + height + 2) / GRID[1], 4),
+    )
+
+
+def _mark(empty: Image, window: Box) -> LitMark | None:
+    """The one small bright thing outside the window, in a frame that is otherwise dark."""
+    grey = to_grey(empty)
+    bright = cv2.morphologyEx(above(grey, 90), cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
+    window.of(bright)[:] = 0
+    count, _, stats, _ = cv2.connectedComponentsWithStats(bright)
+    if count < 2 or cv2.countNonZero(bright) > 0.05 * grey.size:
+        return None
+    x, y, wide, high, area = max(stats[1:].tolist(), key=lambda row: row[4])
+    if area < 0.0002 * grey.size:
+        return None
+    height, width = grey.shape
+    box = Box(left=x / width, top=y / height, right=(x + wide) / width, bottom=(y + high) / height)
+    return LitMark(box=box, level=round(max(cv2.mean(box.of(empty))), 1))
+
+
+def _annotate(
+    frame: Image, seen: Sighting | None, calibration: Calibration | None, advice: list[Advice]
+) -> Image:
+    """The frame as the camera gives it, with the window, the index, the direction and the mark drawn on."""
+    zoom = 800 / max(frame.shape[:2])
+    picture = cv2.resize(frame, None, fx=zoom, fy=zoom)
+    picture = picture if picture.ndim == 3 else cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR)
+    height, width = picture.shape[:2]
+
+    def label(text: str, x: float, y: float, colour: tuple[int, int, int]) -> None:
+        at = round(min(max(x, 6), width - 90)), round(min(max(y, 20), height - 8))
+        (wide, high), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 0.6, 1)
+        cv2.rectangle(picture, (at[0] - 3, at[1] - high - 2), (at[0] + wide + 3, at[1] + 4), (0, 0, 0), -1)
+        cv2.putText(picture, text, at, cv2.FONT_HERSHEY_SIMPLEX, 0.6, colour, 1, cv2.LINE_AA)
+
+    def outline(box: Box, text: str) -> None:
+        corner = round(box.left * width) + 1, round(box.top * height) + 1
+        cv2.rectangle(
+            picture, corner, (round(box.right * width) - 2, round(box.bottom * height) - 2), _GREEN, 2
+        )
+        label(text, corner[0] + 6, corner[1] - 6, _GREEN)
+
+    notes = [item.text.partition(". ")[0] for item in advice] or ["Nothing to fix"]
+    if calibration is not None and seen is not None:
+        outline(calibration.window, "window")
+        if calibration.mark:
+            outline(calibration.mark.box, "mark")
+        corners = [seen.index.moved(*at) for at in ((-0.5, -1.1), (0.5, -1.1), (0.5, 1.0), (-0.5, 1.0))]
+        points = np.array([(at.x * zoom, at.y * zoom) for at in corners])
+        points[:, 0] = width - points[:, 0] if calibration.mirror else points[:, 0]
+        cv2.polylines(picture, [points.astype(np.int32)], True, _AMBER, 2, cv2.LINE_AA)
+        label("index", points[:, 0].min(), points[:, 1].max() + 20, _AMBER)
+        if calibration.comes_from:
+            box, (dx, dy) = calibration.window, _ARROWS[calibration.comes_from]
+            x, y = round((box.left + box.right) * width / 2), round((box.top + 3 * box.bottom) * height / 4)
+            cv2.arrowedLine(
+                picture, (x - 50 * dx, y - 50 * dy), (x + 50 * dx, y + 50 * dy), _GREEN, 3, cv2.LINE_AA
+            )
+        mirrored = ", mirrored" if calibration.mirror else ""
+        notes.insert(
+            0,
+            f"Index {calibration.index_size:.0f} px, turned {round(calibration.rotation)} degrees{mirrored}",
+        )
+    footer = np.full((16 + 26 * len(notes), width, 3), 32, np.uint8)
+    for row, note in enumerate(notes):
+        cv2.putText(footer, note, (10, 28 + 26 * row), cv2.FONT_HERSHEY_SIMPLEX, 0.55, _WHITE, 1, cv2.LINE_AA)
+    return np.vstack([picture, footer])

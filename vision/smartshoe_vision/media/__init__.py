@@ -1,0 +1,1 @@
+"""Pictures, videos and the reader's own files."""

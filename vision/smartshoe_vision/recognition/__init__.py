@@ -1,0 +1,1 @@
+"""What the print says: the networks, their evidence and the learned deck."""

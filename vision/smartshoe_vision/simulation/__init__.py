@@ -1,0 +1,1 @@
+"""A virtual shoe, and the deck that it deals."""
