@@ -16,7 +16,7 @@ def evidence(glyph="7", suit="H", rank=0.999, like=0.999, sure_suit=0.999, also=
     ranks[GLYPHS.index(glyph)], ranks[-1] = rank, 1 - rank
     suits[SUITS.index(suit)], suits[-1 if no_suit else SUITS.index("D")] = sure_suit, 1 - sure_suit
     likeness = np.array([like if one in (glyph, also) else 0 for one in GLYPHS])
-    return Evidence(ranks, suits, likeness, np.detector(4)[SUITS.index(suit)], np.ones(4) / 2, np.zeros(4))
+    return Evidence(ranks, suits, likeness, np.eye(4)[SUITS.index(suit)], np.ones(4) / 2, np.zeros(4))
 
 
 @pytest.mark.parametrize(
