@@ -103,7 +103,7 @@ def _require(true: bool, failure: str) -> None:
         raise SystemExit(f"FAILED: {failure}")
 
 
-def _play(events: list[Event]) -> list[Event]:
+def _play(events: list[Event]) -> list[dict[str, object]]:
     """Without what a restart adds or renumbers."""
     return [
         {name: value for name, value in event.items() if name not in ("seq", "time", "entry", "entries")}

@@ -3,8 +3,9 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import starmap
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -14,7 +15,9 @@ from smartshoe.errors import InputError
 from smartshoe.journal import export, words
 from smartshoe.journal.records import JournalRecords, endings
 from smartshoe.journal.report import dispute_report, story_of
-from smartshoe.table.events import Event
+from smartshoe.table.events import CoupEvent, Event
+
+_Row = TypeVar("_Row")
 
 
 def command(
@@ -58,13 +61,19 @@ def command(
             steps = story_of(records, shoe, coup) if shoe and coup else _every_event(records, shoe)
             _replay(records, steps, as_json)
         elif csv:
-            _write_csv(records, csv, export.COUP_COLUMNS, _coups(records, numbers, coup))
+            rows = (
+                {**result, "corrected": corrected} for result, corrected in _coups(records, numbers, coup)
+            )
+            _write_csv(records, csv, export.COUP_COLUMNS, rows)
+        elif as_json:
+            for result, _ in _coups(records, numbers, coup):
+                print(json.dumps(result))
         else:
             _list(
-                _coups(records, numbers, coup, marked=not as_json),
-                as_json,
+                starmap(words.coup_line, _coups(records, numbers, coup)),
+                False,
                 words.COUP_HEADINGS,
-                words.coup_line,
+                str,
                 "No result stands.",
             )
 
@@ -84,14 +93,14 @@ def _check_options(given: set[str]) -> None:
 
 
 def _coups(
-    records: JournalRecords, shoes: Iterable[int], only: int | None, marked: bool = True
-) -> Iterator[Event]:
-    """Not `marked`, they are exactly the events that the table printed."""
+    records: JournalRecords, shoes: Iterable[int], only: int | None
+) -> Iterator[tuple[CoupEvent, bool]]:
+    """Each result that stands, exactly as the table printed it, and whether it corrects another."""
     for shoe in shoes:
         events = story_of(records, shoe, only) if only else records.stream(shoe, "coup", "void")
         for ending in endings(events):
-            if ending.stands and only in (None, ending.event["number"]):
-                yield ending.event | {"corrected": ending.corrected} if marked else ending.event
+            if ending.result and only in (None, ending.result["number"]):
+                yield ending.result, ending.corrected
 
 
 def _every_event(records: JournalRecords, shoe: int | None) -> Iterator[Event]:
@@ -104,9 +113,7 @@ def _every_event(records: JournalRecords, shoe: int | None) -> Iterator[Event]:
         seq = events[-1]["seq"]
 
 
-def _list(
-    rows: Iterable[Event], as_json: bool, headings: str, line: Callable[[Event], str], none: str
-) -> None:
+def _list(rows: Iterable[_Row], as_json: bool, headings: str, line: Callable[[_Row], str], none: str) -> None:
     empty = True
     for row in rows:
         if empty and not as_json:

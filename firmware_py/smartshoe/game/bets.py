@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self, TypedDict
 
 from pydantic import Field, field_validator, model_validator
 
@@ -225,15 +225,30 @@ def commission_method(win: Decimal, settings: MoneySettings) -> tuple[str, ...]:
     return (*steps, f"{spoken(win)} less {spoken(due)} is {spoken(win - due)}")
 
 
-def flags(coup: Coup) -> dict[str, Any]:
-    """What side bets need to know of a finished coup, ready for JSON."""
+class Flags(TypedDict):
+    """What side bets need to know of a finished coup."""
+
+    player_pair: bool
+    banker_pair: bool
+    perfect_pair: bool | None  # None: a suit was not read
+    natural: bool
+    margin: int
+    banker_six: bool
+    lucky_6: int | None
+    dragon_7: bool
+    panda_8: bool
+    dragon_bonus: str | None
+    small: bool
+
+
+def flags(coup: Coup) -> Flags:
     score = Score.of(coup)
     met = score_outcomes(score)
     perfect = {"perfect-pair" in outcomes for outcomes in possible_outcomes(coup)}
     return {
         "player_pair": coup.has_pair(Side.PLAYER),
         "banker_pair": coup.has_pair(Side.BANKER),
-        "perfect_pair": perfect.pop() if len(perfect) == 1 else None,  # None: a suit was not read
+        "perfect_pair": perfect.pop() if len(perfect) == 1 else None,
         "natural": coup.natural,
         "margin": abs(score.player - score.banker),
         "banker_six": "banker-6" in met,

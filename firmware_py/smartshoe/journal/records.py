@@ -11,10 +11,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeGuard
 
 from smartshoe.journal.database import DamageError, explained, open_to_read
-from smartshoe.table.events import Event
+from smartshoe.table.events import BurnEvent, CoupEvent, Event, VoidEvent, number_of
 
 LARGEST = 2**63 - 1  # SQLite's largest integer
 PAGE = 500
@@ -41,17 +41,17 @@ _LAST_TIME = 250e9  # the calendar ends with the year 9999
 class CoupEnding(NamedTuple):
     """How a coup ended."""
 
-    event: Event  # the `coup` that stands, or the `void` that had the last word
+    event: CoupEvent | VoidEvent  # the `coup` that stands, or the `void` that had the last word
     corrected: bool  # it stands in place of a result with other cards
 
     @property
-    def stands(self) -> bool:
-        return bool(self.event["event"] == "coup")
+    def result(self) -> CoupEvent | None:
+        return self.event if self.event["event"] == "coup" else None
 
 
 def endings(events: Iterable[Event]) -> Iterator[CoupEnding]:
     """Each coup of a shoe: a void withdraws one, and a later coup of its number replaces it."""
-    latest: dict[int, Event] = {}
+    latest: dict[int, CoupEvent | VoidEvent] = {}
     announced: defaultdict[int, set[str]] = defaultdict(set)
 
     def settled(number: int) -> CoupEnding:
@@ -61,19 +61,19 @@ def endings(events: Iterable[Event]) -> Iterator[CoupEnding]:
     for event in events:
         if event["event"] == "coup":
             announced[event["number"]].add(f"{event['player']} {event['banker']}")
-        if event["event"] in ("coup", "void"):
+        if event["event"] == "coup" or event["event"] == "void":
             latest[event["number"]] = event
         if len(latest) > 8:  # only the last coup can be corrected, so the oldest is settled
             yield settled(min(latest))
     yield from map(settled, sorted(latest))
 
 
-def standing(events: Iterable[Event]) -> Iterator[Event]:
+def standing(events: Iterable[Event]) -> Iterator[CoupEvent]:
     """The coups of a shoe that stand."""
-    return (ending.event for ending in endings(events) if ending.stands)
+    return (ending.result for ending in endings(events) if ending.result)
 
 
-def _is_event(event: Any) -> bool:
+def _is_event(event: Any) -> TypeGuard[Event]:
     match event:
         case {"event": str(kind), "seq": int(), "time": int(time) | float(time)} if 0 <= time < _LAST_TIME:
             return all(isinstance(event.get(name), of) for name, of in _FIELDS.get(kind, {}).items())
@@ -160,7 +160,7 @@ class JournalRecords:
     def events(self, shoe: int, *kinds: str) -> list[Event]:
         return list(self.stream(shoe, *kinds, after=self._latest(shoe, "coup", RECENT_COUPS)))
 
-    def coups(self, shoe: int) -> list[Event]:
+    def coups(self, shoe: int) -> list[CoupEvent]:
         """The `coup` events that stand."""
         return list(standing(self.events(shoe, "coup", "void")))
 
@@ -190,8 +190,8 @@ class JournalRecords:
 
         winners: Counter[str] = Counter()
         for ending in endings(counted()):
-            winners.update([ending.event["winner"]] if ending.stands else [])
-            tally.update(voided=int(not ending.stands), corrected=int(ending.corrected))
+            winners.update([ending.result["winner"]] if ending.result else [])
+            tally.update(voided=int(not ending.result), corrected=int(ending.corrected))
         if not times:
             return None
         return {
@@ -228,8 +228,8 @@ class JournalRecords:
         story: list[Event] = []
         length, following = 0, False
         for event in self.stream(shoe, after=settled or 0):
-            kind, own = event["event"], event.get("number") == number
-            if kind == "coup" and event["number"] > number + 1:
+            kind, own = event["event"], number_of(event) == number
+            if event["event"] == "coup" and event["number"] > number + 1:
                 break
             # An undo, and an override for it, may bear the open coup's number and be about the one before.
             if own and kind not in ("correction", "override"):
@@ -260,14 +260,14 @@ class JournalRecords:
             *(shoe, after, REACH, entry),
         )
         # The last word decides: a card can go face down again, and one pass can hold two cards.
-        match mentions[-1:]:
-            case [{"card": str()}]:
+        for last in mentions[-1:]:
+            if isinstance(last.get("card"), str):
                 return True
-            case [{"event": "burn", "shoe": shoe}]:
-                return self.has_ended(shoe)
+            if last["event"] == "burn":
+                return self.has_ended(last["shoe"])
         return False
 
-    def burned_card(self, burn: Event) -> str | None:
+    def burned_card(self, burn: BurnEvent) -> str | None:
         """A `burn` event's card as it was read. None until its shoe has ended, or if it was not read."""
         card = burn.get("card")
         if card is None and self.has_ended(burn["shoe"]) and self.is_disclosed(burn["entry"]):

@@ -13,7 +13,7 @@ from smartshoe.game.cards import SUIT_SIGNS
 from smartshoe.journal import words
 from smartshoe.journal.records import JournalRecords, standing
 from smartshoe.journal.verify import verify_events
-from smartshoe.table.events import Event
+from smartshoe.table.events import CoupEvent, Event, number_of
 
 # What fits on A4 and on Letter under the pictures, in two columns.
 MOST_LINES = 40
@@ -42,7 +42,7 @@ def story_of(records: JournalRecords, shoe: int, number: int) -> list[Event]:
 def dispute_report(records: JournalRecords, shoe: int, number: int) -> str:
     """A page of HTML that needs no other file and runs no script."""
     story = story_of(records, shoe, number)
-    own = [event for event in story if event.get("number") == number]
+    own = [event for event in story if number_of(event) == number]
     results = [event for event in own if event["event"] == "coup"]
     coup = next(standing(own), None)
     voided = [event["event"] for event in own if event["event"] in ("draw", "card", "void")][-1:] == ["void"]
@@ -67,10 +67,9 @@ def dispute_report(records: JournalRecords, shoe: int, number: int) -> str:
 
 
 def _sentence(event: Event, number: int) -> str:
-    other = (
-        event["event"] in ("draw", "card", "hit", "coup", "void", "settlement") and event["number"] != number
-    )
-    sentence = f"Coup {event['number']}: {words.step(event)}" if other else words.step(event)
+    of_play = event["event"] in ("draw", "card", "hit", "coup", "void", "settlement")
+    other = of_play and number_of(event) != number
+    sentence = f"Coup {number_of(event)}: {words.step(event)}" if other else words.step(event)
     return sentence if len(sentence) <= 6 * LINE_LETTERS else sentence[: 6 * LINE_LETTERS - 1] + "…"
 
 
@@ -90,20 +89,26 @@ def _fitting(story: Sequence[Event]) -> tuple[list[Event], int]:
     return steps, len(story) - len(steps)
 
 
-def _hands(records: JournalRecords, own: Sequence[Event], coup: Event | None) -> dict[str, list[Slot]]:
+def _hands(records: JournalRecords, own: Sequence[Event], coup: CoupEvent | None) -> dict[str, list[Slot]]:
     """The hands of the result that stands; failing that, the cards as the table last saw them."""
     hands: dict[str, list[Slot]] = {"player": [], "banker": []}
     if coup:
-        cards = [(side, card) for at in range(3) for side in hands for card in coup[side][at : at + 1]]
+        dealt = {"player": coup["player"], "banker": coup["banker"]}
+        cards = [(side, card) for at in range(3) for side in hands for card in dealt[side][at : at + 1]]
         for (side, card), entry, keyed in zip(cards, coup["entries"], coup["keyed"], strict=False):
             hands[side].append(_slot(records, card, entry, keyed))
         return hands
-    placed = [event for event in own if event.get("position") and event.get("hand") in hands]
-    last_place = {event["entry"]: (event["position"], event["hand"]) for event in placed}
-    last_card = {(event["position"], event["hand"]): event for event in placed}
-    for place, event in sorted(last_card.items()):
-        if last_place[event["entry"]] == place:
-            hands[event["hand"]].append(_slot(records, event.get("card", ""), event["entry"], keyed=False))
+    last_place: dict[int, tuple[int, str]] = {}
+    last_card: dict[tuple[int, str], tuple[int, str]] = {}
+    for event in own:
+        if event["event"] == "draw" or event["event"] == "card":
+            position, hand = event.get("position"), event.get("hand")
+            if position and hand in hands:
+                last_place[event["entry"]] = position, hand
+                last_card[position, hand] = event["entry"], str(event.get("card", ""))
+    for place, (entry, card) in sorted(last_card.items()):
+        if last_place[entry] == place:
+            hands[place[1]].append(_slot(records, card, entry, keyed=False))
     return hands
 
 

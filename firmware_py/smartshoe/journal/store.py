@@ -28,7 +28,7 @@ from smartshoe.journal.database import (
 )
 from smartshoe.journal.format import EntryRow, EventRow, Head, digest, link, origin, pack, to_json, unpack
 from smartshoe.journal.records import JournalRecords
-from smartshoe.table.events import Event
+from smartshoe.table.events import Event, shoe_of
 
 log = logging.getLogger(__name__)
 
@@ -156,8 +156,9 @@ class Journal:
         for event in events:
             if event["seq"] <= seq:
                 raise ValueError(f"event {event['seq']} cannot follow event {seq}")
-            seq, shoe = event["seq"], event.get("shoe", shoe)
-            rows.append(EventRow(seq, entry, shoe, str(event["event"]), to_json(event)))
+            seq, named = event["seq"], shoe_of(event)
+            shoe = shoe if named is None else named
+            rows.append(EventRow(seq, entry, shoe, event["event"], to_json(event)))
         return rows
 
     def _expire(self, now_ms: int, coming: int) -> tuple[int, int]:

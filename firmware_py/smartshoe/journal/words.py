@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal, cast
 
 from smartshoe.table.alerts import CATALOGUE
-from smartshoe.table.events import Event
+from smartshoe.table.events import CoupEvent, Event, Placing
 
 COUP_HEADINGS = "Shoe  Coup  Time                 Player       Banker       Result"
 SHOE_HEADINGS = "Shoe  Began                Coups  Player  Banker  Tie  Voided  Corrected  Overrides"
@@ -29,13 +29,6 @@ _ALLOWED = {
 }
 # An override's other kinds are alerts.
 _OCCASIONS = {"result": "after the result", "disclosed": "after cards were shown", "burn": "during the burn"}
-_PLAIN = {
-    "start": "{table} starts in {mode} mode",
-    "shoe": "Shoe {shoe} is in play, with {decks} decks",
-    "cut": "The cut card is out: coup {last} is the last",
-    "shoe-end": "The shoe ends",
-    "refused": "Refused: {text}",
-}
 
 
 def printable(text: str) -> str:
@@ -51,23 +44,23 @@ def when(time: float) -> str:
     return f"{local(time):%Y-%m-%d %H:%M:%S}"
 
 
-def hand(coup: Event, side: str) -> str:
+def hand(coup: CoupEvent, side: Literal["player", "banker"]) -> str:
     return " ".join(map(str, coup[side]))
 
 
-def result(coup: Event) -> str:
+def result(coup: CoupEvent) -> str:
     totals = [coup.get("player_total"), coup.get("banker_total")]
     high, low = reversed(totals) if coup["winner"] == "banker" else totals
     return f"Tie {high}-{low}" if coup["winner"] == "tie" else f"{coup['winner'].title()} wins {high}-{low}"
 
 
-def coup_line(coup: Event) -> str:
+def coup_line(coup: CoupEvent, corrected: bool) -> str:
     notes = {
-        "corrected": coup.get("corrected"),
+        "corrected": corrected,
         "no bets": coup.get("no_bet"),
         "keyed in": any(coup["keyed"]),
     }
-    notes[f"dealer {coup.get('dealer')}"] = coup.get("dealer")
+    notes[f"dealer {coup.get('dealer')}"] = bool(coup.get("dealer"))
     return printable(
         f"{coup['shoe']:>4}  {coup['number']:>4}  {when(coup['time'])}  {hand(coup, 'player'):<11}  "
         f"{hand(coup, 'banker'):<11}  {result(coup):<15}  {', '.join(n for n, true in notes.items() if true)}"
@@ -82,7 +75,8 @@ def shoe_line(shoe: Mapping[str, Any]) -> str:
 
 def step(event: Event) -> str:
     """One event in a sentence."""
-    return printable(_step(event, defaultdict(str, event))).strip()
+    # A field that a damaged journal has lost is told as blank.
+    return printable(_step(cast(Event, defaultdict(str, event)))).strip()
 
 
 def _title(kind: str) -> str:
@@ -97,38 +91,50 @@ def _override(action: str, kind: str) -> str:
     return f"{_ALLOWED.get(action, f'allows {action}')} {_OCCASIONS.get(kind, f'at {alert}')}"
 
 
-def _step(event: Event, fields: Mapping[str, Any]) -> str:
-    side = str(fields["hand"]).title()
-    place = f"{side}'s {_POSITIONS.get(fields['position'])} card" if fields["hand"] else "A further card"
+def _place(event: Placing) -> str:
+    if not event["hand"]:
+        return "A further card"
+    return f"{str(event['hand']).title()}'s {_POSITIONS.get(event['position'] or 0)} card"
+
+
+def _step(event: Event) -> str:
     match event["event"]:
         case "draw":
-            return f"{place} is drawn"
+            return f"{_place(event)} is drawn"
         case "card":
-            return f"{place} is {fields['card']}"
+            return f"{_place(event)} is {event['card']}"
         case "burn":
-            return f"{fields['card'] or 'A card'} is burned"
+            return f"{event['card'] or 'A card'} is burned"
         case "hit":
-            return f"{side} is to draw ({fields['reason']})"
+            return f"{str(event['hand']).title()} is to draw ({event['reason']})"
         case "coup":
             hands = f"Player {hand(event, 'player')}, Banker {hand(event, 'banker')}"
-            return f"Result: {result(event)} ({hands}){', no bets' if fields['no_bet'] else ''}"
+            return f"Result: {result(event)} ({hands}){', no bets' if event['no_bet'] else ''}"
         case "void":
-            return "The result is withdrawn" if fields["announced"] else "The coup is void"
+            return "The result is withdrawn" if event["announced"] else "The coup is void"
         case "alert":
-            return f"Alert: {fields['title']} {fields['subject']}".strip() + f". {fields['detail']}".rstrip(
-                ". "
-            )
+            return f"Alert: {event['title']} {event['subject']}".strip() + f". {event['detail']}".rstrip(". ")
         case "correction":
-            done = _CORRECTIONS.get(fields["action"], "{action}").format_map(fields)
-            return f"Correction ({fields['via']}): {done}"
+            done = _CORRECTIONS.get(event["action"], "{action}").format_map(event)
+            return f"Correction ({event['via']}): {done}"
         case "override":
-            return f"Supervisor ({fields['via']}) {_override(str(fields['action']), str(fields['kind']))}"
+            return f"Supervisor ({event['via']}) {_override(str(event['action']), str(event['kind']))}"
         case "cleared":
-            return f"Alert closed: {_title(str(fields['kind']))} {fields['subject']}"
+            return f"Alert closed: {_title(str(event['kind']))} {event['subject']}"
         case "settlement":
-            calls = "; ".join(line.get("words", "") for line in fields["call"])
-            return f"{'Corrected bets' if fields['corrects'] else 'Bets'}: {calls}"
+            calls = "; ".join(line.get("words", "") for line in event["call"])
+            return f"{'Corrected bets' if event['corrects'] else 'Bets'}: {calls}"
         case "dealer":
-            return f"The dealer changes to {fields['name']}" if fields["name"] else "The dealer changes"
+            return f"The dealer changes to {event['name']}" if event["name"] else "The dealer changes"
+        case "start":
+            return f"{event['table']} starts in {event['mode']} mode"
+        case "shoe":
+            return f"Shoe {event['shoe']} is in play, with {event['decks']} decks"
+        case "cut":
+            return f"The cut card is out: coup {event['last']} is the last"
+        case "shoe-end":
+            return "The shoe ends"
+        case "refused":
+            return f"Refused: {event['text']}"
         case kind:
-            return _PLAIN.get(kind, "{event}").format_map(fields)
+            return kind

@@ -12,7 +12,7 @@ from itertools import zip_longest
 from operator import xor
 
 from smartshoe.config.displays import DisplaySpec
-from smartshoe.table.events import Event
+from smartshoe.table.events import BurnEvent, CardEvent, CoupEvent, DrawEvent, Event, number_of, shoe_of
 from smartshoe.table.inputs import Fault
 from smartshoe.table.view import View
 from smartshoe_hardware.displays.serial_link import Link
@@ -72,7 +72,7 @@ class Encoder:
         self._hand = {_OUTSIDE: NO_VALUE} if self._hand else {}
 
     def _messages(self, view: View, event: Event) -> Iterator[FrameBody]:
-        key = (event.get("shoe", 0), event.get("number", 0))
+        key = (shoe_of(event) or 0, number_of(event) or 0)
         match event["event"]:
             case "start":
                 yield _say("S")
@@ -91,7 +91,7 @@ class Encoder:
             case "draw" | "card" if key not in self._withdrawn:
                 yield from self._card(event)
 
-    def _burn(self, view: View, event: Event) -> Iterator[FrameBody]:
+    def _burn(self, view: View, event: BurnEvent) -> Iterator[FrameBody]:
         if event["card"]:
             yield _say("D", _BURN_CARD, card_byte(event["card"]))
         elif self._burning:
@@ -110,8 +110,8 @@ class Encoder:
             self._errors.remove(code)
             yield _say("e", code)
 
-    def _card(self, event: Event) -> Iterator[FrameBody]:
-        if event["hand"] is None:
+    def _card(self, event: DrawEvent | CardEvent) -> Iterator[FrameBody]:
+        if event["hand"] is None or event["position"] is None:
             self._extras.add(event["entry"])
             return
         position = _HANDS[event["hand"]] | event["position"]
@@ -133,7 +133,7 @@ class Encoder:
             yield _say("P")
         self._hand = {}
 
-    def _result(self, key: tuple[int, int], coup: Event) -> Iterator[FrameBody]:
+    def _result(self, key: tuple[int, int], coup: CoupEvent) -> Iterator[FrameBody]:
         result = _WINNERS[coup["winner"]] | coup["player_pair"] | coup["banker_pair"] << 1
         sent = self._sent.get(key)
         self._sent = dict(list(self._sent.items())[-1:]) | {key: result}
@@ -142,7 +142,8 @@ class Encoder:
             unchanged = self.advice and result == sent
             self.advice = "" if unchanged else _corrected(coup)
             return
-        hands = ([(_HANDS[h] | n, card_byte(c)) for n, c in enumerate(coup[h], 1)] for h in _HANDS)
+        dealt = {"player": coup["player"], "banker": coup["banker"]}
+        hands = ([(_HANDS[h] | n, card_byte(c)) for n, c in enumerate(dealt[h], 1)] for h in _HANDS)
         cards = dict(card for pair in zip_longest(*hands) for card in pair if card)
         if cards != self._hand:  # mended, or begun before the display was listening
             if self._hand:
@@ -154,8 +155,8 @@ class Encoder:
         yield _say("P")
 
 
-def _corrected(coup: Event) -> str:
-    pairs = "".join(f", {hand.title()} pair" for hand in _HANDS if coup[f"{hand}_pair"])
+def _corrected(coup: CoupEvent) -> str:
+    pairs = ", Player pair" * coup["player_pair"] + ", Banker pair" * coup["banker_pair"]
     result = f"{coup['winner'].title()}{pairs}"
     return f"Coup {coup['number']} is now {result}. Make the scoreboard show that once, by its keypad."
 

@@ -70,7 +70,7 @@ def two_lines(view: View, events: Sequence[Event], language: Language) -> tuple[
     for mark, applies in marks.items():
         if applies and cells(f"{top} {mark}") <= COLUMNS:
             top += f" {mark}"
-    raised = {event.get("kind") for event in events if event["event"] == "alert"}
+    raised = {event["kind"] for event in events if event["event"] == "alert"}
     news = [alert for alert in view.alerts if alert.kind in raised or not dealt]
     if view.winner is not None:
         return top, hands  # nothing may hide the cards of a result

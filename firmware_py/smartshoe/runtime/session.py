@@ -15,7 +15,7 @@ from smartshoe.journal.store import Journal
 from smartshoe.runtime.output_worker import OutputWorker
 from smartshoe.table import checkpoint, procedure
 from smartshoe.table.alerts import Alert
-from smartshoe.table.events import Event, Moment, State, refused
+from smartshoe.table.events import Event, Moment, State, cleared, raised, refused
 from smartshoe.table.house import Rules
 from smartshoe.table.inputs import Cut, Drawn, Fault, Input, Report, Sender, Start
 from smartshoe.table.ports import Output
@@ -84,7 +84,7 @@ class Session(Generic[State]):
             if self._unsaved and not isinstance(happened, Drawn | Cut | Fault | Report):
                 self._work()
                 if self._unsaved:
-                    events = [refused("Nothing can be pressed until the journal can be written")]
+                    events: list[Event] = [refused("Nothing can be pressed until the journal can be written")]
                     self._publish(self._view, events)
                     return events
             if len(self._unsaved) >= MOST_UNSAVED:
@@ -145,7 +145,7 @@ class Session(Generic[State]):
         events = [event for moment in moments for event in moment.events]
         wall, state = round(self._wall(), 3), moments[-1].state
         for seq, event in enumerate(events, self._seq + 1):
-            event.update(seq=seq, time=wall)
+            event["seq"], event["time"] = seq, wall
         if recorder := self._recorder:
             entry, journal = _as_json(arrival, recorder.settings), recorder.journal
             journal.append(journal.entries + 1, entry, events, recorder.save(state), arrival.picture, wall)
@@ -153,7 +153,7 @@ class Session(Generic[State]):
         if self._retry:
             self._retry.cancel()
             self._retry = None
-            moments[0].events.insert(0, {"event": "cleared", "kind": "storage", "subject": "", "time": wall})
+            moments[0].events.insert(0, cleared(Alert("storage")) | {"time": wall})
         for moment in moments:
             self._publish(self._view_of(moment.state), moment.events)
         return events
@@ -161,7 +161,7 @@ class Session(Generic[State]):
     def _stall(self, error: JournalError) -> list[Event]:
         # This alert alone is shown unsaved, and so has no number.
         alert, view = Alert("storage", detail=str(error)), self._view
-        events: list[Event] = [{"event": "alert", **alert.as_json(), "time": round(self._wall(), 3)}]
+        events: list[Event] = [raised(alert) | {"time": round(self._wall(), 3)}]
         if self._retry:
             self._retry.cancel()
         else:

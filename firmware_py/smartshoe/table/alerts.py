@@ -1,7 +1,7 @@
 """The one catalogue of alerts: words, lamp, sound, whether play stops and who may clear it."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypedDict
 
 Sound = Literal["none", "chirp", "alarm"]
 Lamp = Literal["off", "steady", "flash"]
@@ -126,6 +126,15 @@ CONFIRMED_BY_SHOW = frozenset({"resumed", "check-hands"})
 ENDS_SHOE = frozenset({"unshuffled", "repeated"})
 
 
+class AlertFields(TypedDict):
+    kind: str
+    subject: str
+    title: str
+    detail: str
+    advice: str
+    stops: bool
+
+
 @dataclass(frozen=True)
 class Alert:
     """An open alert. Neither `subject` nor `detail` ever names a hidden card."""
@@ -142,7 +151,7 @@ class Alert:
     def entry(self) -> Entry:
         return CATALOGUE[self.kind]
 
-    def as_json(self) -> dict[str, object]:
+    def as_json(self) -> AlertFields:
         entry = self.entry
         return {
             "kind": self.kind,

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from smartshoe.game.bets import flags
-from smartshoe.game.rules import Side
 from smartshoe.table import seats
 from smartshoe.table.alerts import CONFIRMED_BY_SHOW
+from smartshoe.table.events import BurnEvent, CoupEvent, SettlementEvent, VoidEvent, hands_of
 from smartshoe.table.layout import lay_out
 from smartshoe.table.state import Closed, Pull, coup_of, pack
 from smartshoe.table.stops import cards_left
@@ -24,7 +24,7 @@ def discard(turn: Turn, pulls: Sequence[Pull]) -> None:
 def set_aside(turn: Turn, pulls: Sequence[Pull]) -> None:
     """Burn cards outside a burn. Like the others, they stay hidden."""
     for pull in pulls:
-        turn.emit("burn", shoe=turn.play.shoe, entry=pull.entry, card=None)
+        turn.emit(BurnEvent(event="burn", shoe=turn.play.shoe, entry=pull.entry, card=None))
     discard(turn, pulls)
 
 
@@ -48,7 +48,7 @@ def close_coup(turn: Turn) -> None:
 def void_open_coup(turn: Turn) -> None:
     """Void every card that is out. Held cards lie on the felt too, and are swept up with the rest."""
     play = turn.play
-    turn.emit_of_coup("void", announced=False)
+    turn.emit(VoidEvent(event="void", shoe=play.shoe, number=play.number, announced=False))
     turn.set(held=tuple(item for item in play.held if item == "cut"))
     _settle_void(turn, play.number)
     _close(turn, play.pulls, void=True)
@@ -67,20 +67,20 @@ def void_last_coup(turn: Turn, last: Closed) -> None:
 def announce(turn: Turn, closed: Closed) -> None:
     coup, key = coup_of(pack(closed.pulls)), (turn.play.shoe, closed.number)
     no_bet = closed.number in turn.play.no_bet
-    turn.emit_of_coup(
-        "coup",
-        number=closed.number,
-        player=[str(card) for card in coup.player],
-        banker=[str(card) for card in coup.banker],
-        winner=str(coup.winner),
-        player_total=coup.total(Side.PLAYER),
-        banker_total=coup.total(Side.BANKER),
-        reasons=list(coup.reasons),
-        no_bet=no_bet,
-        dealer=turn.table.dealer,
-        entries=[pull.entry for pull in closed.pulls],
-        keyed=[pull.keyed for pull in closed.pulls],
-        **flags(coup),
+    turn.emit(
+        CoupEvent(
+            {
+                "event": "coup",
+                "shoe": turn.play.shoe,
+                "number": closed.number,
+                **hands_of(coup),
+                "no_bet": no_bet,
+                "dealer": turn.table.dealer,
+                "entries": [pull.entry for pull in closed.pulls],
+                "keyed": [pull.keyed for pull in closed.pulls],
+                **flags(coup),
+            }
+        )
     )
     settled = seats.settle(_seats_for(turn, closed.number), coup, turn.rules.money, no_bets=no_bet)
     turn.keep(announced=key)
@@ -88,7 +88,7 @@ def announce(turn: Turn, closed: Closed) -> None:
 
 
 def withdraw(turn: Turn, closed: Closed) -> None:
-    turn.emit_of_coup("void", number=closed.number, announced=True)
+    turn.emit(VoidEvent(event="void", shoe=turn.play.shoe, number=closed.number, announced=True))
     turn.keep(seats=seats.reopen(turn.table.seats))
 
 
@@ -123,5 +123,5 @@ def _settle_void(turn: Turn, number: int) -> None:
 def _call_the_money(turn: Turn, settled: seats.Seats, number: int) -> None:
     turn.keep(seats=settled)
     if settled.call:
-        summary = seats.summary(settled, turn.rules.money)
-        turn.emit_of_coup("settlement", number=number, call=summary["call"], corrects=summary["corrects"])
+        shoe, call, corrects = turn.play.shoe, seats.called(settled), settled.corrects
+        turn.emit(SettlementEvent(event="settlement", shoe=shoe, number=number, call=call, corrects=corrects))

@@ -9,6 +9,7 @@ from dataclasses import replace
 from smartshoe.table import protection, shoes
 from smartshoe.table.alerts import Alert
 from smartshoe.table.closing import close_coup
+from smartshoe.table.events import CardEvent, DrawEvent, HitEvent, Placing
 from smartshoe.table.inputs import Drawn
 from smartshoe.table.layout import OPENING_PLACES, hand_of, lay_out
 from smartshoe.table.state import Pull, unpack
@@ -84,7 +85,8 @@ def _draw(turn: Turn, pull: Pull) -> None:
     turn.set(pulls=(*turn.play.pulls, replace(pull, inspected=True)))
     if not turn.play.burn:
         places = lay_out(turn.play.pulls).places
-        _emit_at(turn, "draw", places[index] if index < len(places) else None, entry=pull.entry)
+        at = _placing(places[index] if index < len(places) else None, pull)
+        turn.emit(DrawEvent({"event": "draw", "shoe": turn.play.shoe, "number": turn.play.number, **at}))
     if not pull.inspected:
         inspect(turn, index)
 
@@ -110,22 +112,27 @@ def _advance(turn: Turn) -> None:
         return
     if coup.due and coup.decisions and (news or play.showing):
         reason = next(decision.reason for decision in coup.decisions if decision.side is coup.due)
-        turn.emit_of_coup("hit", hand=coup.due.value, reason=reason)
+        turn.emit(
+            HitEvent(event="hit", shoe=play.shoe, number=play.number, hand=coup.due.value, reason=reason)
+        )
     turn.set(showing=False)
 
 
 def _disclose(turn: Turn) -> bool:
-    pulls = list(turn.play.pulls)
+    pulls, (shoe, number) = list(turn.play.pulls), turn.play.key
     for index, place in enumerate(lay_out(pulls).places):
         pull = pulls[index]
         if pull.card and pull.shown != place:
             pulls[index] = replace(pull, shown=place)
-            _emit_at(turn, "card", place, entry=pull.entry, card=str(pull.card))
+            at = _placing(place, pull)
+            turn.emit(
+                CardEvent({"event": "card", "shoe": shoe, "number": number, **at, "card": str(pull.card)})
+            )
     news = tuple(pulls) != turn.play.pulls
     turn.set(pulls=tuple(pulls))
     return news
 
 
-def _emit_at(turn: Turn, event: str, place: str | None, **fields: object) -> None:
+def _placing(place: str | None, pull: Pull) -> Placing:
     hand, position = (hand_of(place).value, int(place[1])) if place else (None, None)
-    turn.emit_of_coup(event, hand=hand, position=position, **fields)
+    return {"hand": hand, "position": position, "entry": pull.entry}

@@ -6,6 +6,7 @@ from smartshoe.errors import InputError
 from smartshoe.table import closing, seats
 from smartshoe.table.alerts import Alert
 from smartshoe.table.dealing import inspect
+from smartshoe.table.events import CorrectionEvent, ShoeEvent
 from smartshoe.table.inputs import Key, Mend, Void
 from smartshoe.table.layout import MOST_CARDS, OPENING_PLACES, borrowed, lay_out, unread
 from smartshoe.table.state import Closed, Play, Pull
@@ -108,7 +109,7 @@ def undo(turn: Turn) -> None:
     if before.shoe != now.shoe:
         if turn.rules.protected:
             turn.keep(past=turn.table.past[:-1])
-        turn.emit("shoe", shoe=before.shoe, decks=turn.rules.decks)
+        turn.emit(ShoeEvent(event="shoe", shoe=before.shoe, decks=turn.rules.decks))
     elif before.last != now.last:
         _undo_closing(turn, now.last, before.last)
     elif turn.rules.face_down and not now.burn and _disclosed(before) < _disclosed(now):
@@ -190,4 +191,7 @@ def _find(pulls: list[Pull], change: Mend, seen: bool, burning: bool) -> int:
 
 def _record(turn: Turn, action: str, place: str | None) -> None:
     # The card itself may be face down, so the event does not name it.
-    turn.emit_of_coup("correction", action=action, place=place, via=turn.sender.via)
+    (shoe, number), via = turn.play.key, turn.sender.via
+    turn.emit(
+        CorrectionEvent(event="correction", shoe=shoe, number=number, action=action, place=place, via=via)
+    )

@@ -7,7 +7,7 @@ from smartshoe.errors import InputError
 from smartshoe.table import answers, betting, dealing, mending, shoes
 from smartshoe.table import inputs as i
 from smartshoe.table.alerts import CONFIRMED_BY_SHOW, Alert
-from smartshoe.table.events import Moment, refused
+from smartshoe.table.events import DealerEvent, Moment, StartEvent, raised, refused
 from smartshoe.table.house import Rules
 from smartshoe.table.state import Play, Table
 from smartshoe.table.turn import NeedsSupervisorError, Turn
@@ -81,7 +81,7 @@ def _apply(turn: Turn, happened: i.Input) -> None:
 def _start(turn: Turn, start: i.Start) -> None:
     rules, play = turn.rules, turn.play
     changed = turn.table.mode != rules.mode
-    turn.emit("start", table=rules.name, mode=rules.mode, simulated=rules.simulated)
+    turn.emit(StartEvent(event="start", table=rules.name, mode=rules.mode, simulated=rules.simulated))
     turn.keep(mode=rules.mode, live=start.live)
     turn.dismiss(*_FAULTS)  # a device that is still at fault will say so again
     turn.undoable = False
@@ -95,7 +95,7 @@ def _start(turn: Turn, start: i.Start) -> None:
         turn.open(Alert("resumed"))
     elif interrupted:
         # With no camera running, no card can have passed unseen, so play need not stop.
-        turn.emit("alert", **Alert("resumed").as_json() | {"stops": False})
+        turn.emit(raised(Alert("resumed")) | {"stops": False})
     turn.retell()
 
 
@@ -105,7 +105,7 @@ def _change_dealer(turn: Turn, name: str) -> None:
     if len(name) > LONGEST_NAME or not name.isprintable():
         raise InputError(f"A dealer's name is at most {LONGEST_NAME} printable characters")
     turn.keep(dealer=name)
-    turn.emit("dealer", name=name)
+    turn.emit(DealerEvent(event="dealer", name=name))
     if not turn.play.burn and not turn.play.ended:
         turn.set(burn=turn.rules.house.dealer_burn)
 

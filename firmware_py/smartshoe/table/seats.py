@@ -7,7 +7,7 @@ already changed hands over them. A first settlement, a correction and a void are
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
-from typing import Any
+from typing import Any, TypedDict
 
 from smartshoe.errors import InputError
 from smartshoe.game.amounts import ZERO, parse_amount, plain, spoken
@@ -67,6 +67,22 @@ class Seats:
     last: Settlement | None = None
     call: tuple[PayLine, ...] = ()
     corrects: bool = False  # the call mends an earlier one
+
+
+class _WagerFields(TypedDict):
+    seat: int
+    bet: str
+    stake: str
+
+
+class CalledLine(_WagerFields):
+    """A pay line as events and pages carry it."""
+
+    amount: str
+    deducted: str
+    marked: str
+    action: str
+    words: str
 
 
 def place(
@@ -184,12 +200,7 @@ def summary(seats: Seats, settings: MoneySettings) -> dict[str, Any]:
         "offered": list(settings.offered),
         "limits": {name: (limit := getattr(settings, name)) and plain(limit) for name in limits},
         "bets": [_wager_fields(wager) for wager in seats.wagers],
-        "call": [
-            _wager_fields(line.wager)
-            | {name: plain(getattr(line, name)) for name in ("amount", "deducted", "marked")}
-            | {"action": line.action.value, "words": _words(line, seats.corrects)}
-            for line in seats.call
-        ],
+        "call": called(seats),
         "corrects": seats.corrects,
         "commission": [{"seat": seat, "owed": plain(owed)} for seat, owed in seats.owed],
         "holder": seats.holder if settings.player_dealt else None,
@@ -197,7 +208,21 @@ def summary(seats: Seats, settings: MoneySettings) -> dict[str, Any]:
     }
 
 
-def _wager_fields(wager: Wager) -> dict[str, Any]:
+def called(seats: Seats) -> list[CalledLine]:
+    return [
+        {
+            **_wager_fields(line.wager),
+            "amount": plain(line.amount),
+            "deducted": plain(line.deducted),
+            "marked": plain(line.marked),
+            "action": line.action.value,
+            "words": _words(line, seats.corrects),
+        }
+        for line in seats.call
+    ]
+
+
+def _wager_fields(wager: Wager) -> _WagerFields:
     return {"seat": wager.seat, "bet": wager.bet, "stake": plain(wager.stake)}
 
 

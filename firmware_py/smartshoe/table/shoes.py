@@ -7,6 +7,7 @@ from smartshoe.table import protection
 from smartshoe.table.alerts import Alert
 from smartshoe.table.betting import before_first_card
 from smartshoe.table.closing import discard, set_aside, void_open_coup
+from smartshoe.table.events import BurnEvent, CutEvent, ShoeEvent
 from smartshoe.table.inputs import Drawn
 from smartshoe.table.layout import burn_left, unread
 from smartshoe.table.state import Play, Pull, coup_of, unpack
@@ -25,7 +26,7 @@ def begin_shoe(turn: Turn) -> None:
         turn.keep(past=(*turn.table.past, remembered)[-turn.rules.protection.past_shoes :])
     turn.keep(play=Play(shoe=play.shoe + used, burn=turn.rules.burn))
     turn.dismiss("resumed", "check-hands", "pushback", "burn-short")
-    turn.emit("shoe", shoe=turn.play.shoe, decks=turn.rules.decks)
+    turn.emit(ShoeEvent(event="shoe", shoe=turn.play.shoe, decks=turn.rules.decks))
 
 
 def new_shoe(turn: Turn) -> None:
@@ -64,7 +65,7 @@ def go_on_burning(turn: Turn) -> None:
     for index, pull in enumerate(burned):
         if not pull.shown:
             card = str(pull.card) if index == 0 and play.burn == "value" else None
-            turn.emit("burn", shoe=play.shoe, entry=pull.entry, card=card)
+            turn.emit(BurnEvent(event="burn", shoe=play.shoe, entry=pull.entry, card=card))
     turn.set(pulls=tuple(replace(p, shown="burn") for p in burned), held=(*over, *play.held), showing=False)
     if left > 0:
         if play.showing:
@@ -114,7 +115,7 @@ def call_last_coup(turn: Turn) -> None:
     came_first = bool(play.burn) or not play.pulls
     last = play.number + (rule == "always-one-more" or (rule == "one-more" and not came_first))
     turn.set(cut_out=True, last_number=last)
-    turn.emit("cut", shoe=play.shoe, last=last)
+    turn.emit(CutEvent(event="cut", shoe=play.shoe, last=last))
 
 
 def _take_away(turn: Turn, pull: Pull) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from smartshoe.errors import InputError
 from smartshoe.table.alerts import Alert
-from smartshoe.table.events import Event, Moment
+from smartshoe.table.events import Event, Moment, OverrideEvent, ShoeEndEvent, ShoeEvent, cleared, raised
 from smartshoe.table.house import Rules
 from smartshoe.table.inputs import Sender
 from smartshoe.table.state import Play, Table
@@ -44,11 +44,8 @@ class Turn:
         """Change what outlasts an undo."""
         self.table = replace(self.table, **changes)
 
-    def emit(self, event: str, **fields: Any) -> None:
-        self._events.append({"event": event, **fields})
-
-    def emit_of_coup(self, event: str, **fields: Any) -> None:
-        self.emit(event, **{"shoe": self.play.shoe, "number": self.play.number} | fields)
+    def emit(self, event: Event) -> None:
+        self._events.append(event)
 
     def open(self, alert: Alert) -> None:
         others = (old for old in self.table.alerts if (old.kind, old.subject) != (alert.kind, alert.subject))
@@ -72,8 +69,10 @@ class Turn:
             return
         if not self.sender.supervisor:
             raise NeedsSupervisorError("That needs a supervisor: turn the key or enter the supervisor's PIN")
-        number = number or self.play.number
-        self.emit_of_coup("override", number=number, action=action, kind=kind, via=self.sender.via)
+        shoe, number, via = self.play.shoe, number or self.play.number, self.sender.via
+        self.emit(
+            OverrideEvent(event="override", shoe=shoe, number=number, action=action, kind=kind, via=via)
+        )
 
     def heed_supervisor(self, action: str) -> None:
         """A croupier may not do away with what a supervisor was called to see."""
@@ -89,15 +88,15 @@ class Turn:
         """Make what has happened so far a moment that the outputs show."""
         play = self.play
         if play.ended and not (self._was.ended and self._was.shoe == play.shoe):
-            self.emit("shoe-end", shoe=play.shoe)
+            self.emit(ShoeEndEvent(event="shoe-end", shoe=play.shoe))
         elif self._was.ended and self._was.shoe == play.shoe and not play.ended:
-            self.emit("shoe", shoe=play.shoe, decks=self.rules.decks)
+            self.emit(ShoeEvent(event="shoe", shoe=play.shoe, decks=self.rules.decks))
         alerts = self.alerts
         for alert in self._told:
             if alert not in alerts:
-                self.emit("cleared", kind=alert.kind, subject=alert.subject)
+                self.emit(cleared(alert))
         for alert in alerts:
             if alert not in self._told:
-                self.emit("alert", **alert.as_json())
+                self.emit(raised(alert))
         self.moments.append(Moment(self.table, self._events))
         self._events, self._told, self._was = [], alerts, play

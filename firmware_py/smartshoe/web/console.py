@@ -91,7 +91,7 @@ class Console:
             self._waiting -= 1
         for event in events:
             if event["event"] == "refused":
-                raise Refusal(422, event["text"], needs="supervisor" if event.get("supervisor") else None)
+                raise Refusal(422, event["text"], needs="supervisor" if event["supervisor"] else None)
         return web.json_response({"events": events})
 
     def _fingerprint(self, view: View) -> str:

@@ -9,7 +9,7 @@ import socket
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -201,7 +201,7 @@ class Publisher:
             self._trouble = trouble
             self._tell(trouble)
 
-    def _payload(self, fields: dict[str, object]) -> bytes:
+    def _payload(self, fields: Mapping[str, object]) -> bytes:
         return payload(fields, self._table, self._outbox.stream)
 
 

@@ -1,4 +1,4 @@
-"""The topics and payloads, as docs/operate/many-tables.md promises them."""
+"""The topics and payloads, as docs/reference/mqtt.md promises them."""
 
 import json
 from collections.abc import Mapping

@@ -69,9 +69,10 @@ class Dashboard:
 def _result(event: Event) -> list[str]:
     if event["event"] != "coup":
         return []
-    hands = (
-        f"{side.title()} {' '.join(event[side]):8} ({event[side + '_total']})"
-        for side in ("player", "banker")
-    )
+    dealt = {
+        "Player": (event["player"], event["player_total"]),
+        "Banker": (event["banker"], event["banker_total"]),
+    }
+    hands = (f"{side} {' '.join(cards):8} ({total})" for side, (cards, total) in dealt.items())
     winner = "TIE" if event["winner"] == "tie" else f"{event['winner'].upper()} WINS"
     return [f"Shoe {event['shoe']} coup {event['number']:<3} {'  '.join(hands)}  {winner}"]

@@ -84,24 +84,25 @@ def what_to_do(alert: Alert) -> str:
 
 def remarks(event: Event) -> Iterator[str]:
     """What an event tells the croupier that the hands do not."""
-    match event:
-        case {"event": "start", "table": table, "mode": mode}:
-            yield f"{table}, {mode} mode{', simulated' if event.get('simulated') else ''}"
-        case {"event": "alert", "kind": kind, "subject": subject, "detail": detail}:
-            alert = Alert(kind, subject, detail)
-            yield f"ALERT ({kind}): {alert.entry.title}. {what_to_do(alert)}"
-        case {"event": "correction", "action": "undo"}:
+    match event["event"]:
+        case "start":
+            yield f"{event['table']}, {event['mode']} mode{', simulated' if event['simulated'] else ''}"
+        case "alert":
+            alert = Alert(event["kind"], event["subject"], event["detail"])
+            yield f"ALERT ({alert.kind}): {alert.entry.title}. {what_to_do(alert)}"
+        case "correction" if event["action"] == "undo":
             yield "Undone"
-        case {"event": "void", "shoe": shoe, "number": number}:
-            yield f"Shoe {shoe} coup {number}: {'result withdrawn' if event['announced'] else 'void'}"
-        case {"event": "cut", "last": last}:
-            yield f"Cut card: coup {last} is the last of the shoe"
-        case {"event": "dealer", "name": name}:
-            yield f"New dealer {name}".strip()
-        case {"event": "refused", "text": text}:
-            yield f"Not taken: {text}"
-        case {"event": "unsaved", "text": text}:
-            yield f"Not saved: {text}"
+        case "void":
+            fate = "result withdrawn" if event["announced"] else "void"
+            yield f"Shoe {event['shoe']} coup {event['number']}: {fate}"
+        case "cut":
+            yield f"Cut card: coup {event['last']} is the last of the shoe"
+        case "dealer":
+            yield f"New dealer {event['name']}".strip()
+        case "refused":
+            yield f"Not taken: {event['text']}"
+        case "unsaved":
+            yield f"Not saved: {event['text']}"
 
 
 def money_calls(event: Event) -> Iterator[str]:

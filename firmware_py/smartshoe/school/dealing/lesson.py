@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from smartshoe.config.school import SchoolSettings, Style
 from smartshoe.school.dealing.felt import ASIDE, Felt, Move
 from smartshoe.school.marks import Mark, exam_faults
 from smartshoe.table.alerts import CATALOGUE, Alert
+from smartshoe.table.events import LessonScore
 
 
 class Dealt(NamedTuple):
@@ -43,7 +44,7 @@ class Lesson:
         """An exam that was broken off has ended, but is not complete."""
         return len(self.dealt) >= school.exam_coups if self.exam else self.ended
 
-    def score(self, school: SchoolSettings) -> dict[str, Any]:
+    def score(self, school: SchoolSettings) -> LessonScore:
         silent = self.exam and not self.ended
         return {
             "trainee": self.trainee,

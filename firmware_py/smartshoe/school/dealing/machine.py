@@ -13,7 +13,7 @@ from smartshoe.school.dealing.telling import events_between
 from smartshoe.school.records import clean_name
 from smartshoe.table import inputs as i
 from smartshoe.table.alerts import Alert
-from smartshoe.table.events import Event, Moment, refused
+from smartshoe.table.events import Event, Moment, TrainingEvent, refused
 from smartshoe.table.house import Rules
 
 MOST_UNDONE = 24
@@ -43,7 +43,7 @@ def step(
         opening: list[Event] = [
             {"event": "start", "table": rules.name, "mode": "training", "simulated": rules.simulated},
             {"event": "shoe", "shoe": station.lesson.serial, "decks": rules.decks},
-            {"event": "training", **station.lesson.score(school)},
+            TrainingEvent({"event": "training", **station.lesson.score(school)}),
         ]
         moments[0].events[:0] = opening
     return moments

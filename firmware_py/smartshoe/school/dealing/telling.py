@@ -11,7 +11,17 @@ from smartshoe.school import explain
 from smartshoe.school.dealing.felt import ASIDE, Felt
 from smartshoe.school.dealing.lesson import Dealt, Lesson, Station
 from smartshoe.school.marks import Tally, commonest_errors, exam_verdict, scored
-from smartshoe.table.events import Event
+from smartshoe.table.events import (
+    CardEvent,
+    CoupEvent,
+    DrawEvent,
+    Event,
+    Placing,
+    TrainingEvent,
+    cleared,
+    hands_of,
+    raised,
+)
 from smartshoe.table.house import Rules
 from smartshoe.table.view import UNREAD, HandView, View
 from smartshoe.table.words import Step, call, in_terms
@@ -186,58 +196,50 @@ def events_between(rules: Rules, school: SchoolSettings, before: Station, after:
     if old.serial != new.serial:
         events.append({"event": "shoe", "shoe": new.serial, "decks": rules.decks})
     else:
-        events += ({"shoe": new.serial} | event for event in _play_between(old, new))
+        events += _play_between(old, new)
     if (old.serial, old.dealt, old.ended) != (new.serial, new.dealt, new.ended):
-        events.append({"event": "training", **new.score(school)})
+        events.append(TrainingEvent({"event": "training", **new.score(school)}))
     was, now = before.alerts, after.alerts
-    events += ({"event": "cleared", "kind": a.kind, "subject": a.subject} for a in was if a not in now)
-    events += ({"event": "alert", **alert.as_json()} for alert in now if alert not in was)
+    events += (cleared(a) for a in was if a not in now)
+    events += (raised(alert) for alert in now if alert not in was)
     return events
 
 
 def _play_between(old: Lesson, new: Lesson) -> Iterator[Event]:
+    shoe = new.serial
     withdrawn = [dealt for dealt in old.dealt[-2:] if dealt not in new.dealt[-3:]]
     closed = [dealt for dealt in new.dealt[-2:] if dealt not in old.dealt[-3:]]
     for dealt in withdrawn:
-        yield {"event": "void", "number": dealt.number, "announced": not new.exam}
+        yield {"shoe": shoe, "event": "void", "number": dealt.number, "announced": not new.exam}
     if new.number > old.number and not closed:
-        yield {"event": "void", "number": old.number, "announced": False}
+        yield {"shoe": shoe, "event": "void", "number": old.number, "announced": False}
     number, felt = closed[-1] if closed else Dealt(new.number, new.felt)
     known = next(
         (known for n, known in (Dealt(old.number, old.felt), *withdrawn) if n == number), Felt((), True)
     )
     for index, place in felt.places.items():
         move, side = felt.moves[index], _SIDES.get(place[0])
-        where = {
-            "number": number,
-            "entry": move.entry,
-            "hand": side and side.value,
-            "position": side and int(place[1]),
-        }
+        at = Placing(entry=move.entry, hand=side and side.value, position=int(place[1]) if side else None)
         if move not in known.moves:
-            yield {"event": "draw", **where}
+            yield DrawEvent({"shoe": shoe, "event": "draw", "number": number, **at})
         if side and (move not in known.moves or known.places.get(index) != place):
-            yield {"event": "card", **where, "card": str(move.card)}
+            yield CardEvent({"shoe": shoe, "event": "card", "number": number, **at, "card": str(move.card)})
     if new.exam:
         return
     for error, told in felt.mistakes[len(known.mistakes) :]:
-        yield {"event": "mistake", "number": number, "error": error, "text": told}
+        yield {"shoe": shoe, "event": "mistake", "number": number, "error": error, "text": told}
     for dealt in closed:
-        yield _coup_event(dealt, new.trainee)
+        yield _coup_event(shoe, dealt, new.trainee)
 
 
-def _coup_event(dealt: Dealt, trainee: str) -> Event:
+def _coup_event(shoe: int, dealt: Dealt, trainee: str) -> CoupEvent:
     felt, coup = dealt.felt, dealt.felt.coup
     cards = [felt.moves[index] for index, place in felt.places.items() if place != ASIDE]
     return {
+        "shoe": shoe,
         "event": "coup",
         "number": dealt.number,
-        "player": [str(card) for card in coup.player],
-        "banker": [str(card) for card in coup.banker],
-        "winner": str(coup.winner),
-        "player_total": coup.total(Side.PLAYER),
-        "banker_total": coup.total(Side.BANKER),
-        "reasons": list(coup.reasons),
+        **hands_of(coup),
         "no_bet": True,
         "dealer": trainee,
         "entries": [move.entry for move in cards],
