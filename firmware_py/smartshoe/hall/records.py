@@ -1,7 +1,6 @@
 """The hall's records: where each stream has got to, so that a restart neither loses nor repeats a coup."""
 
 import secrets
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,9 +8,8 @@ from typing import Self
 
 from smartshoe.errors import InputError
 from smartshoe.hall.stream_state import StreamState
+from smartshoe.storage.sqlite import StoreFormat, Trouble, closed_on_failure, open_store, translated
 
-APPLICATION_ID = 0x53534841  # "SSHA"
-VERSION = 1
 STREAMS_KEPT = 100  # for each table; of older ones only the count of coups is kept
 
 _SCHEMA = (
@@ -20,9 +18,8 @@ _SCHEMA = (
     " heard REAL NOT NULL, forgotten_coups INTEGER NOT NULL DEFAULT 0)",
     "CREATE TABLE streams (name TEXT NOT NULL, id TEXT NOT NULL, heard REAL NOT NULL, coups INTEGER NOT NULL,"
     " state TEXT NOT NULL, PRIMARY KEY (name, id))",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {VERSION}",
 )
+FORMAT = StoreFormat(int.from_bytes(b"SSHA"), 1, _SCHEMA)
 
 
 class HallRecords:
@@ -30,38 +27,16 @@ class HallRecords:
 
     def __init__(self, path: Path | None = None) -> None:
         self._path = path
-        with self._explained():
-            if path:
-                path.parent.mkdir(parents=True, exist_ok=True)
-            self._db = sqlite3.connect(path or ":memory:", timeout=1)
-            try:
-                self._prepare()
-                self.client_id: str = self._db.execute("SELECT client_id FROM hall").fetchone()[0]
-            except BaseException:
-                self._db.close()
-                raise
-
-    def _prepare(self) -> None:
-        db = self._db
-        db.execute("PRAGMA locking_mode = EXCLUSIVE")  # two halls would take each other's session
-        if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            with db:
-                db.execute("BEGIN")
-                for statement in _SCHEMA:
-                    db.execute(statement)
-                db.execute("INSERT INTO hall VALUES (?)", (f"smartshoe-hall-{secrets.token_hex(12)}",))
-        if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-            raise InputError(
-                f"{self._path} is not a hall's records, and was left as it is. Name another file."
-            )
-        if db.execute("PRAGMA user_version").fetchone()[0] > VERSION:
-            raise InputError(
-                f"{self._path} is from a newer smartshoe, and was left as it is. Upgrade smartshoe."
-            )
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = NORMAL")  # the tables' statuses make good what a power cut takes
-        db.execute("BEGIN EXCLUSIVE")
-        db.commit()
+        named = f"INSERT INTO hall VALUES ('smartshoe-hall-{secrets.token_hex(12)}')"
+        alone = "locking_mode = EXCLUSIVE"  # two halls would take each other's session
+        with self._explained(), closed_on_failure(open_store(path, FORMAT, 1, [alone], [named])) as db:
+            db.execute("PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA synchronous = NORMAL")  # the tables' statuses make good what a power cut takes
+            db.execute("BEGIN EXCLUSIVE")
+            db.commit()
+            db.isolation_level = "DEFERRED"  # each change joins a transaction that lasts until `commit`
+            self.client_id: str = db.execute("SELECT client_id FROM hall").fetchone()[0]
+        self._db = db
 
     def tables(self) -> list[tuple[StreamState, bool, float]]:
         """Each table's present stream, whether it closed, and when it was last heard."""
@@ -133,19 +108,29 @@ class HallRecords:
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
-            yield
+            with translated(self._in_words):
+                yield
         except InputError:
             raise
-        except (sqlite3.Error, OSError, ValueError, LookupError, TypeError) as error:
-            match getattr(error, "sqlite_errorcode", 0) & 0xFF:
-                case sqlite3.SQLITE_BUSY:
-                    why = "another hall is using them. Stop it, or name another file with --records"
-                case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
-                    why = "the disk is full or failing. Free some space; the broker holds what is owed"
-                case code if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY) or isinstance(
-                    error, OSError
-                ):
-                    why = "they cannot be opened. Check the name and permissions"
-                case _:
-                    why = "they are damaged, or are something else. Name another file with --records"
-            raise InputError(f"cannot use the hall's records {self._path}: {why}.") from error
+        except (ValueError, LookupError, TypeError) as error:  # a row that is not as it was stored
+            raise self._in_words(Trouble.DAMAGED, "") from error
+
+    def _in_words(self, trouble: Trouble, _: str) -> InputError:
+        match trouble:
+            case Trouble.FOREIGN:
+                return InputError(
+                    f"{self._path} is not a hall's records, and was left as it is. Name another file."
+                )
+            case Trouble.NEWER:
+                return InputError(
+                    f"{self._path} is from a newer smartshoe, and was left as it is. Upgrade smartshoe."
+                )
+            case Trouble.LOCKED:
+                why = "another hall is using them. Stop it, or name another file with --records"
+            case Trouble.FULL | Trouble.FAILING:
+                why = "the disk is full or failing. Free some space; the broker holds what is owed"
+            case Trouble.UNREACHABLE | Trouble.REFUSED:
+                why = "they cannot be opened. Check the name and permissions"
+            case _:
+                why = "they are damaged, or are something else. Name another file with --records"
+        return InputError(f"cannot use the hall's records {self._path}: {why}.")

@@ -3,11 +3,14 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 
 from smartshoe.errors import InputError
-from smartshoe.journal.format import APPLICATION_ID, SCHEMA, VERSION, EntryRow, EventRow, Head
+from smartshoe.journal.format import FORMAT, SCHEMA, VERSION, EntryRow, EventRow, Head
+from smartshoe.storage import sqlite
+from smartshoe.storage.sqlite import Trouble
 
 _NO_ROOM = (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN)
 
@@ -33,32 +36,29 @@ def _foreign(path: Path) -> JournalError:
     )
 
 
-@contextmanager
-def explained(path: Path, doing: str) -> Iterator[None]:
+def explained(path: Path, doing: str) -> AbstractContextManager[None]:
     """Turn what SQLite and the system raise into a JournalError."""
-    try:
-        yield
-    except OSError as error:
-        raise JournalError(
-            f"cannot {doing} the journal {path}: {error.strerror}. Check the name and permissions."
-        ) from error
-    except UnicodeDecodeError as error:  # SQLite's own message quotes the damaged bytes
-        raise DamageError(path, "its list of tables cannot be read") from error
-    except sqlite3.Error as error:
-        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
-            case sqlite3.SQLITE_NOTADB:
-                raise _foreign(path) from error
-            case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_ERROR | sqlite3.SQLITE_CONSTRAINT:
-                raise DamageError(path, str(error).partition(" (")[0]) from error
-            case sqlite3.SQLITE_FULL:
-                why = "the disk is full. Free some space; nothing stored is lost."
-            case sqlite3.SQLITE_IOERR:
-                why = "the disk is full or failing. Free some space, or check the disk."
-            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
-                why = "another program has locked it. Close that program."
-            case _:
-                why = f"{error}. Check the permissions of the file and its folder."
-        raise JournalError(f"cannot {doing} the journal {path}: {why}") from error
+    return sqlite.translated(partial(_in_words, path, doing))
+
+
+def _in_words(path: Path, doing: str, trouble: Trouble, detail: str) -> JournalError:
+    match trouble:
+        case Trouble.NO_DATABASE | Trouble.FOREIGN:
+            return _foreign(path)
+        case Trouble.DAMAGED | Trouble.CONFLICT:
+            return DamageError(path, detail.partition(" (")[0])
+        case Trouble.NEWER:
+            return JournalError(
+                f"the journal {path} has format {detail}, newer than this release's {VERSION}; "
+                "it was left as it is. Upgrade smartshoe."
+            )
+    why = {
+        Trouble.FULL: "the disk is full. Free some space; nothing stored is lost.",
+        Trouble.FAILING: "the disk is full or failing. Free some space, or check the disk.",
+        Trouble.LOCKED: "another program has locked it. Close that program.",
+        Trouble.UNREACHABLE: f"{detail}. Check the name and permissions.",
+    }.get(trouble, f"{detail}. Check the permissions of the file and its folder.")
+    return JournalError(f"cannot {doing} the journal {path}: {why}")
 
 
 def beside(path: Path, suffix: str) -> Path:
@@ -68,13 +68,7 @@ def beside(path: Path, suffix: str) -> Path:
 
 
 def connect(path: Path, options: str, timeout: float = 5) -> sqlite3.Connection:
-    db = sqlite3.connect(
-        f"{path.absolute().as_uri()}?{options}",
-        uri=True,
-        timeout=timeout,
-        isolation_level=None,
-        check_same_thread=False,
-    )
+    db = sqlite.connect(path, options, timeout)
     # Damaged text must reach the hash, which names the entry, and not stop the query.
     db.text_factory = lambda data: data.decode(errors="replace")
     return db
@@ -110,26 +104,15 @@ def open_to_read(path: Path, *, salvage: bool = False) -> sqlite3.Connection:
 
 
 def _open_checked(path: Path, options: str, salvage: bool) -> sqlite3.Connection:
-    db = connect(path, options)
-    try:
+    with sqlite.closed_on_failure(connect(path, options)) as db:
         db.execute("PRAGMA query_only = ON")
         db.execute(f"PRAGMA writable_schema = {salvage}")  # SQLite's name for tolerating damage
         _check_format(db, path)
-    except BaseException:
-        db.close()
-        raise
     return db
 
 
 def _check_format(db: sqlite3.Connection, path: Path) -> None:
-    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise _foreign(path)
-    (version,) = db.execute("PRAGMA user_version").fetchone()
-    if version > VERSION:
-        raise JournalError(
-            f"the journal {path} has format {version}, newer than this release's {VERSION}; "
-            "it was left as it is. Upgrade smartshoe."
-        )
+    version = FORMAT.check(db)
     # Tools such as ANALYZE add tables of SQLite's own, which change no answer.
     statements = db.execute("SELECT sql FROM sqlite_master WHERE name NOT GLOB 'sqlite_stat*'")
     if version < 1 or {sql for (sql,) in statements} != set(SCHEMA):

@@ -3,14 +3,14 @@
 import hashlib
 import json
 import secrets
-import sqlite3
 import zlib
 from collections.abc import Iterable
 from contextlib import closing
 from typing import NamedTuple
 
+from smartshoe.storage.sqlite import StoreFormat, connect
+
 VERSION = 1
-APPLICATION_ID = int.from_bytes(b"SHOE")
 LARGEST_CHECKPOINT = 64 << 20
 
 # A file must hold exactly these statements, so even their spacing is part of the format.
@@ -26,6 +26,7 @@ SCHEMA = (
     "CREATE TABLE pictures (entry INTEGER PRIMARY KEY, jpeg BLOB NOT NULL) STRICT",
     "CREATE TABLE cursors (name TEXT PRIMARY KEY, seq INTEGER NOT NULL) STRICT, WITHOUT ROWID",
 )
+FORMAT = StoreFormat(int.from_bytes(b"SHOE"), VERSION, SCHEMA)
 
 
 class Head(NamedTuple):
@@ -91,11 +92,8 @@ def unpack(head: Head, last: EntryRow) -> bytes | None:
 
 def blank() -> bytes:
     """The bytes of a new journal."""
-    with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
-        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        db.execute(f"PRAGMA user_version = {VERSION}")
-        for statement in SCHEMA:
-            db.execute(statement)
+    with closing(connect(None)) as db:
+        FORMAT.create(db)
         db.execute("INSERT INTO head VALUES (?, 0, NULL, 0, 1)", (secrets.token_hex(16),))
         image = bytearray(db.serialize())
     # SQLite's mark of write-ahead logging. Born with it, the file never needs a rollback journal, which

@@ -14,9 +14,8 @@ from smartshoe.config.school import GUEST, Topic
 from smartshoe.errors import InputError
 from smartshoe.school.marks import Mark
 from smartshoe.storage.files import data_folder
+from smartshoe.storage.sqlite import StoreFormat, Trouble, open_store, translated
 
-VERSION = 1
-APPLICATION_ID = int.from_bytes(b"SSsc")
 LONGEST_NAME = 100
 UNSAVED = Path(":memory:")
 # Older answers have faded to nothing when the next questions are chosen.
@@ -36,9 +35,8 @@ _SCHEMA = (
         sitting INTEGER NOT NULL REFERENCES sitting ON DELETE CASCADE, place INTEGER NOT NULL,
         topic TEXT NOT NULL, item TEXT NOT NULL, correct INTEGER NOT NULL, seconds REAL, error TEXT NOT NULL,
         PRIMARY KEY (sitting, place)) WITHOUT ROWID""",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {VERSION}",
 )
+FORMAT = StoreFormat(int.from_bytes(b"SSsc"), 1, _SCHEMA)
 
 
 class Trainee(NamedTuple):
@@ -78,50 +76,35 @@ class SchoolRecords:
     def __init__(self, path: Path | None = None, wall: Callable[[], float] = time.time) -> None:
         self.path, self.wall = path or data_folder() / "school.db", wall
         self._lock = threading.Lock()
-        with self._explained():
-            if self.path != UNSAVED and not self.path.exists():
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                self.path.touch(mode=0o600)
-            self._db = sqlite3.connect(self.path, timeout=10, isolation_level=None, check_same_thread=False)
-            try:
-                self._prepare()
-            except BaseException:
-                self._db.close()
-                raise
+        with translated(self._in_words):
+            file = None if self.path == UNSAVED else self.path
+            if file and not file.exists():
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.touch(mode=0o600)
+            self._db = open_store(
+                file, FORMAT, timeout=10, pragmas=("foreign_keys = ON", "secure_delete = ON")
+            )
 
-    def _prepare(self) -> None:
-        self._db.execute("PRAGMA foreign_keys = ON")
-        self._db.execute("PRAGMA secure_delete = ON")
-        if not self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            with self._writing() as db:
-                # Another program may have made the tables while this one waited.
-                for statement in () if db.execute("SELECT 1 FROM sqlite_master").fetchone() else _SCHEMA:
-                    db.execute(statement)
-        if self._db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-            raise InputError(f"{self.path} does not hold trainees' records. Give them a file of their own.")
-        if self._db.execute("PRAGMA user_version").fetchone()[0] > VERSION:
-            raise InputError(f"{self.path} was written by a newer smartshoe. Upgrade to open it.")
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.IntegrityError as error:
-            raise InputError("this trainee's record has been deleted. Start again.") from error
-        except (sqlite3.Error, OSError) as error:
-            raise InputError(
-                f"cannot use the trainees' records in {self.path}: {getattr(error, 'strerror', error)}. "
-                "Check the file and the free space, or set another as records under [school]."
-            ) from error
+    def _in_words(self, trouble: Trouble, detail: str) -> InputError:
+        words = {
+            Trouble.FOREIGN: f"{self.path} does not hold trainees' records. Give them a file of their own.",
+            Trouble.NEWER: f"{self.path} was written by a newer smartshoe. Upgrade to open it.",
+            Trouble.CONFLICT: "this trainee's record has been deleted. Start again.",
+        }
+        return InputError(
+            words.get(trouble)
+            or f"cannot use the trainees' records in {self.path}: {detail}. "
+            "Check the file and the free space, or set another as records under [school]."
+        )
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._explained(), self._db:
+        with self._lock, translated(self._in_words), self._db:
             self._db.execute("BEGIN IMMEDIATE")
             yield self._db
 
     def _read(self, query: str, *values: object) -> list[sqlite3.Row]:
-        with self._lock, self._explained():
+        with self._lock, translated(self._in_words):
             return self._db.execute(query, values).fetchall()
 
     def trainees(self) -> list[Trainee]:
