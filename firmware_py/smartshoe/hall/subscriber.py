@@ -4,6 +4,7 @@ The broker keeps the hall's session, and sends again whatever was not acknowledg
 that harmless, so the hall may be killed at any point.
 """
 
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -20,8 +21,10 @@ from smartshoe.outputs.mqtt.topics import events_topic, status_topic
 if TYPE_CHECKING:
     from smartshoe.outputs.mqtt.connection import Connection
 
+log = logging.getLogger(__name__)
+
 SHOW_SECONDS = 0.2
-BATCH = 200  # messages in one transaction, at most
+BATCH = 100  # messages that are enough for one transaction
 GATHER_SECONDS = 0.05
 REFUSALS_SECONDS = 10.0  # between lines about refused messages
 
@@ -82,14 +85,14 @@ class Subscriber:
 
     @staticmethod
     def _gather(connection: "Connection") -> None:
-        connection.pump(SHOW_SECONDS / 2)
+        if not connection.unread:
+            connection.wait(SHOW_SECONDS / 2)
         until = time.monotonic() + GATHER_SECONDS
-        while len(connection.received) < BATCH and time.monotonic() < until and connection.pump(0.01):
+        while connection.wait(0.01) and connection.unread < BATCH and time.monotonic() < until:
             pass
 
     def _digest(self, connection: "Connection") -> None:
-        batch, news = list(connection.received), []
-        connection.received.clear()
+        batch, news = connection.receive(), []
         for received in batch:
             try:
                 message = m.parse(received.topic, bytes(received.payload))
@@ -117,6 +120,8 @@ class Subscriber:
     def _note_broker(self, trouble: str) -> None:
         if trouble != self._trouble:
             self._trouble, self._stale = trouble, True
+            level = logging.WARNING if trouble else logging.INFO
+            log.log(level, "the broker at %s: %s", self._broker.url, trouble or "connected")
             self._outputs.line({"event": "broker", **self._broker_state()})
 
     def _broker_state(self) -> HallLine:

@@ -1,6 +1,7 @@
 """All that is needed to reach a broker, checked before play begins."""
 
 import ssl
+import threading
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,12 +31,17 @@ class Broker:
         self._endpoint = Endpoint(self.url, username, password, tls)
 
     def connect(
-        self, client_id: str, *, will: tuple[str, bytes] | None = None, keep_session: bool = False
+        self,
+        client_id: str,
+        *,
+        will: tuple[str, bytes] | None = None,
+        keep_session: bool = False,
+        wake: threading.Event | None = None,
     ) -> "Connection":
         """Blocks for some seconds at worst, and raises BrokerUnavailable."""
         from smartshoe.outputs.mqtt.connection import Connection
 
-        return Connection(self._endpoint, client_id, will, keep_session)
+        return Connection(self._endpoint, client_id, will, keep_session, wake or threading.Event())
 
 
 def _need_paho() -> None:

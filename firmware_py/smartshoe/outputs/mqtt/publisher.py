@@ -5,7 +5,7 @@ leaves the outbox only when the broker has confirmed it and all before it. A sta
 events that it sums up.
 """
 
-import socket
+import logging
 import threading
 import time
 from collections import deque
@@ -24,6 +24,8 @@ from smartshoe.table.view import View
 
 if TYPE_CHECKING:
     from smartshoe.outputs.mqtt.connection import Connection
+
+log = logging.getLogger(__name__)
 
 STALL_SECONDS = 4.0  # nobody waits longer than this for a broker that confirms nothing
 LIVE_FLUSH_SECONDS, FILES_FLUSH_SECONDS = 2.0, 30.0
@@ -49,9 +51,7 @@ class Publisher:
         self._progress = time.monotonic()
         self._trouble = ""
         self._closing, self._abandoned = threading.Event(), threading.Event()
-        self._bell, self._bell_push = socket.socketpair()
-        self._bell.setblocking(False)
-        self._bell_push.setblocking(False)
+        self._wake = threading.Event()
         self._thread = threading.Thread(target=self._run, name=f"mqtt {table}", daemon=True)
 
     def show(self, view: View, events: Sequence[Event]) -> None:
@@ -63,21 +63,19 @@ class Publisher:
         self._shown = (view, numbered[-1]["seq"] if numbered else self._shown[1])
         if self._thread.ident is None:
             self._thread.start()
-        self._ring()
+        self._wake.set()
 
     def close(self) -> None:
         """Send what is owed, for as long as the broker keeps taking it, up to a limit."""
         self._progress = began = time.monotonic()
         self._closing.set()
-        self._ring()
+        self._wake.set()
         while self._thread.is_alive() and not self._stalled:
             self._thread.join(0.05)
             if time.monotonic() - began > (LIVE_FLUSH_SECONDS if self._live else FILES_FLUSH_SECONDS):
                 break
         self._abandoned.set()
-        self._bell_push.close()
-        if not self._thread.is_alive():
-            self._bell.close()
+        self._wake.set()
         self._release()
         if (owed := self._owed) > 0:
             fate = (
@@ -93,10 +91,6 @@ class Publisher:
     def _stalled(self) -> bool:
         return time.monotonic() - self._progress > STALL_SECONDS
 
-    def _ring(self) -> None:
-        with suppress(OSError):  # it is ringing already
-            self._bell_push.send(b".")
-
     def _run(self) -> None:
         will = (status_topic(self._table), self._payload({"online": False, "closed": False}))
         pause = FIRST_RETRY
@@ -104,13 +98,17 @@ class Publisher:
             last_try, before = self._closing.is_set(), self._progress
             try:
                 self._look_back()
-                with self._broker.connect(f"smartshoe-{self._outbox.stream}", will=will) as connection:
+                with self._broker.connect(
+                    f"smartshoe-{self._outbox.stream}", will=will, wake=self._wake
+                ) as connection:
                     self._serve(connection)
                 return
             except BrokerUnavailable as why:
                 self._report(f"Waiting for the broker at {self._broker.url}: {why}. Play goes on.")
             except JournalError as error:
                 self._report(f"Nothing can be published: {error}")
+            except Exception as error:  # the outbox still holds what is owed, so trying again loses nothing
+                self._report(f"Nothing can be published: a software fault ({type(error).__name__}).")
             if last_try:
                 return
             pause = FIRST_RETRY if self._progress != before else min(2 * pause, LONGEST_RETRY)
@@ -134,8 +132,6 @@ class Publisher:
         told: dict[str, object] | None = None
         news, told_at, released_at = False, -HEARTBEAT_SECONDS, time.monotonic()
         while not self._abandoned.is_set():
-            with suppress(BlockingIOError):
-                self._bell.recv(4096)
             closing, (view, owed), now = self._closing.is_set(), self._shown, time.monotonic()
             while len(in_flight) < connection.room - 1 or not in_flight:
                 if not ready and sent < owed:
@@ -158,8 +154,10 @@ class Publisher:
                 connection.leave()
                 return
 
-            connection.pump(1.0, self._bell)
-            self._take_confirmations(connection, in_flight)
+            try:
+                connection.wait(1.0)
+            finally:
+                self._take_confirmations(connection, in_flight)
             if now - released_at >= RELEASE_SECONDS:
                 self._release()
                 released_at = now
@@ -176,6 +174,7 @@ class Publisher:
             self._progress = time.monotonic()
             if self._trouble:
                 self._trouble = ""
+                log.info("the broker at %s is taking events", self._broker.url)
                 self._tell(f"The broker at {self._broker.url} is taking events.")
 
     def _sum(self, event: Event) -> None:
@@ -199,6 +198,7 @@ class Publisher:
     def _report(self, trouble: str) -> None:
         if trouble != self._trouble and not self._abandoned.is_set():
             self._trouble = trouble
+            log.warning("%s", trouble, exc_info=True)
             self._tell(trouble)
 
     def _payload(self, fields: Mapping[str, object]) -> bytes:
