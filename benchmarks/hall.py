@@ -25,46 +25,39 @@ import aiohttp
 
 from smartshoe.config.mqtt import BrokerSettings
 from smartshoe.demo import mosquitto
-from smartshoe.demo.simulated_tables import Behaviour, Croupier
+from smartshoe.demo.simulated_tables import Behaviour, SimulatedTable
 from smartshoe.outputs.mqtt.broker import Broker
 from smartshoe.outputs.mqtt.outbox import MemoryOutbox
 from smartshoe.outputs.mqtt.publisher import Publisher
-from smartshoe.table.events import Event
 
 HISTORY_COUPS = 1  # dealt before the timing begins, so that every table is connected
 SETTLE_SECONDS = 5
+TABLES_A_PROCESS = 250  # paho has three descriptors for each, and its select() sees only the first 1,024
 
 Times = dict[tuple[str, int], float]  # by table and count of coups
 
 
-def deal(url: str, tables: int, pace: float, seconds: float, pipe: Connection) -> None:
-    broker = Broker(url, BrokerSettings(), "")
-    croupiers = [
-        Croupier(f"table-{n}", Behaviour(pace=pace, unsure=0.003, fixing=5), n, 0) for n in range(tables)
-    ]
-    counts = [0] * tables
-
-    def count(n: int, events: list[Event]) -> int:
-        closed = sum(event["event"] == "coup" for event in events)
-        counts[n] += closed
-        return closed
-
-    for n, croupier in enumerate(croupiers):
-        croupier.session.attach(Publisher(broker, f"table-{n}", MemoryOutbox(), print, live=True))
-        while counts[n] < HISTORY_COUPS:
-            count(n, croupier.move())
+def deal(url: str, numbers: range, pace: float, seconds: float, pipe: Connection) -> None:
+    broker, behaviour = Broker(url, BrokerSettings(), ""), Behaviour(pace=pace, unsure=0.003, fixing=5)
+    tables = {f"table-{n}": SimulatedTable(f"table-{n}", behaviour, n, 0) for n in numbers}
+    for name, table in tables.items():
+        table.session.attach(Publisher(broker, name, MemoryOutbox(), print, live=True))
+        while table.croupier.coups < HISTORY_COUPS:
+            table.move()
     pipe.recv()
     start, dealt = time.time(), Times()
-    due = sorted((start + random.uniform(0, 3600 / pace), n) for n in range(tables))
+    due = sorted((start + random.uniform(0, 3600 / pace), name) for name in tables)
     while due[0][0] < start + seconds:
-        at, n = heapq.heappop(due)
+        at, name = heapq.heappop(due)
         time.sleep(max(0, at - time.time()))
-        before, began = croupiers[n].now, time.time()
-        if count(n, croupiers[n].move()):
-            dealt[f"table-{n}", counts[n]] = began
-        heapq.heappush(due, (at + croupiers[n].now - before, n))
+        table = tables[name]
+        before, coups, began = table.now, table.croupier.coups, time.time()
+        table.move()
+        if table.croupier.coups > coups:
+            dealt[name, table.croupier.coups] = began
+        heapq.heappush(due, (at + table.now - before, name))
     time.sleep(SETTLE_SECONDS)
-    pipe.send((dealt, sum(counts)))
+    pipe.send((dealt, sum(table.croupier.coups for table in tables.values())))
     pipe.recv()
 
 
@@ -75,7 +68,7 @@ def usage(pid: int) -> tuple[float, float]:
     return int(peak) / 1000, (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
-async def watch(url: str, tables: int, pipe: Connection, pids: dict[str, int]) -> None:
+async def watch(url: str, tables: int, pipes: list[Connection], pids: dict[str, int]) -> None:
     seen, counted, began = Times(), 0, 0.0
     async with aiohttp.ClientSession() as client, client.ws_connect(f"{url}/api/live") as page:
         async for message in page:
@@ -86,10 +79,13 @@ async def watch(url: str, tables: int, pipe: Connection, pids: dict[str, int]) -
                     seen.setdefault((tile["table"], tile["coups"]), now)
             if not began and counted >= tables * HISTORY_COUPS:
                 began, before = now, {name: usage(pid)[1] for name, pid in pids.items()}
-                pipe.send("begin")
-            if pipe.poll():
+                for pipe in pipes:
+                    pipe.send("begin")
+            if all(pipe.poll() for pipe in pipes):
                 break
-    dealt, total = pipe.recv()
+    reports = [pipe.recv() for pipe in pipes]
+    dealt = {coup: at for times, _ in reports for coup, at in times.items()}
+    total = sum(count for _, count in reports)
     delays = [1000 * (seen[coup] - at) for coup, at in dealt.items()]
     print(f"{total:,} coups dealt, {counted:,} counted; {len(delays):,} timed")
     print(
@@ -110,18 +106,20 @@ def main(tables: int = 500, pace: int = 200, seconds: int = 120) -> None:
         command += ["--records", f"{folder}/hall.sqlite"]
         said = Path(folder, "said")
         with said.open("w") as output, subprocess.Popen(command, stdout=output) as hall:
-            ours, theirs = multiprocessing.Pipe()
-            dealing = multiprocessing.Process(
-                target=deal, args=(url, tables, pace, seconds, theirs), daemon=True
-            )
             try:
                 while "Listening" not in said.read_text() and hall.poll() is None:
                     time.sleep(0.1)
-                dealing.start()
+                pipes: list[Connection] = []
+                for first in range(0, tables, TABLES_A_PROCESS):
+                    ours, theirs = multiprocessing.Pipe()
+                    job = url, range(tables)[first : first + TABLES_A_PROCESS], pace, seconds, theirs
+                    multiprocessing.Process(target=deal, args=job, daemon=True).start()
+                    pipes.append(ours)
                 page = next(word for word in said.read_text().split() if word.startswith("http"))
                 print(f"{tables} simulated tables at {pace} coups an hour, for {seconds} s", flush=True)
-                asyncio.run(watch(page.rstrip("/"), tables, ours, {"hall": hall.pid, "Mosquitto": broker}))
-                dealing.kill()
+                asyncio.run(watch(page.rstrip("/"), tables, pipes, {"hall": hall.pid, "Mosquitto": broker}))
+                for dealing in multiprocessing.active_children():
+                    dealing.kill()
             finally:
                 hall.terminate()
 

@@ -229,15 +229,16 @@ class Max7219:
 class VirtualLink:
     """Keeps what it is sent, and can be unplugged."""
 
-    def __init__(self) -> None:
-        self.sent: list[bytes] = []
+    def __init__(self):
+        self.sent = []
         self.plugged = True
 
-    def send(self, data: bytes) -> None:
+    def send(self, data):
         if not self.plugged:
             raise DeviceError("the virtual line is unplugged. Plug it in.")
         if data:
             self.sent.append(data)
+        return len(data)
 
-    def close(self) -> None:
+    def close(self):
         self.plugged = False

@@ -2,30 +2,11 @@ import threading
 
 import pytest
 
-from smartshoe.inputs import typed
 from smartshoe.journal.database import JournalError
 from smartshoe.journal.store import Journal
 from smartshoe.runtime.session import open_table
 from smartshoe.table.house import Rules
-from smartshoe.table.inputs import Sender
-
-
-class Screen:
-    def __init__(self, look=lambda: None):
-        self.events, self.views, self.look, self.closed = [], [], look, False
-
-    def show(self, view, events):
-        self.look()
-        self.views.append(view)
-        self.events += events
-
-    def close(self):
-        self.closed = True
-
-
-def give(session, words):
-    for happened in typed.parse([words], "test"):
-        session.submit(happened, Sender("test"))
+from tests.runtime.screens import Screen, give
 
 
 def test_a_stalled_output_delays_no_card_and_misses_no_event():

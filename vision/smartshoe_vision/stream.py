@@ -37,6 +37,8 @@ from smartshoe_vision.tracking.rig import Calibration
 from smartshoe_vision.tracking.shapes import paper_cells
 from smartshoe_vision.tracking.travel import sliding_in, trace
 
+__all__ = ["Calibration", "Deck", "Stream"]  # the first two, for its arguments
+
 # In seconds.
 _WATCH_AFTER, _WATCH_SLIDE_AFTER = 0.4, 3.0  # before a pass is read as it goes
 _LOOK_EVERY = 0.2

@@ -14,7 +14,7 @@ from training.cards import OTHER_GLYPH, OTHER_SUIT, Press, PrintedCard, PrintedI
 from training.stock import Stock
 
 UNKNOWN = -1  # a label that takes no part in the loss
-Label = tuple[float, ...]  # glyph, suit, 1 if the correction counts, and the correction's four numbers
+CropLabel = tuple[float, ...]  # glyph, suit, 1 if the correction counts, and the correction's four numbers
 Matrix = NDArray[np.float64]
 
 _CENTRED = Index(*CROP_CENTRE, 0, CROP_SIZE)
@@ -57,7 +57,7 @@ class Cropper:
     def __init__(self, rng: Random) -> None:
         self.rng, self.u, self.camera = rng, rng.uniform, CameraModel(rng)
 
-    def index(self, card: PrintedCard, mark: PrintedIndex) -> tuple[Image, Label]:
+    def index(self, card: PrintedCard, mark: PrintedIndex) -> tuple[Image, CropLabel]:
         rng, u = self.rng, self.u
         spread = 1.0 if rng.random() < 0.7 else 2.6  # as centred, or as the finder leaves it
         correction = [spread * max(-2, min(2, rng.gauss(0, 1))) * s for s in (0.035, 0.035, 0.05, 0.05)]
@@ -103,7 +103,7 @@ class Cropper:
             edge, glyph, suit = rank.max() - np.ptp(rank) * u(0.33, 0.75), OTHER_GLYPH, UNKNOWN
         return self._hidden(scene, normal, float(edge)), (glyph, suit, placed, *correction)
 
-    def junk(self, card: PrintedCard) -> tuple[Image, Label]:
+    def junk(self, card: PrintedCard) -> tuple[Image, CropLabel]:
         """Anything else that a finder might offer: a pair of pips, an index upside down, art, an edge."""
         rng, u = self.rng, self.u
         height, width = card.picture.shape

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.options import JsonOption
+from smartshoe.cli.options import JsonOption, LogOption
 from smartshoe.outputs.terminal.lines import print_json
 
 MISREAD = 1
@@ -26,6 +26,7 @@ def command(
         list[str] | None, typer.Option(metavar="KIND:PORT", help="A real display to drive too. Repeatable.")
     ] = None,
     language: Annotated[str, typer.Option(metavar="NAME", help="en, punto or zh.")] = "en",
+    log: LogOption = None,
     json: JsonOption = False,
 ) -> None:
     """Deal from a simulated shoe through the real reader, table and displays."""
@@ -34,6 +35,7 @@ def command(
     from smartshoe.demo.table import open_demo
     from smartshoe.outputs.terminal.attach import attach_terminal
     from smartshoe.runtime.devices import Devices
+    from smartshoe.runtime.log import logging_to
 
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     config = with_options(Config(), display=display or None, language=language)
@@ -41,7 +43,7 @@ def command(
     for number in signal.Signals:
         if number.name in ("SIGINT", "SIGTERM", "SIGHUP"):  # Windows lacks the last
             signal.signal(number, lambda *_: controls.end())
-    with ExitStack() as stack:
+    with logging_to(log, "demo"), ExitStack() as stack:
         devices = stack.enter_context(Devices(config))
         demo = stack.enter_context(open_demo(seed, controls, web, config.language))
         link = f"{demo.url}/demo#pin={demo.pin_codes['croupier']}"

@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, JsonOption, LogOption
 from smartshoe.errors import InputError
 from smartshoe.outputs.terminal.lines import print_json
 
@@ -32,6 +32,7 @@ def command(
         bool, typer.Option("--demo", help="Show a dozen simulated tables, on a Mosquitto of its own.")
     ] = False,
     seed: Annotated[int | None, typer.Option(metavar="N", min=0, help="The demo's cards.")] = None,
+    log: LogOption = None,
     config: ConfigOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -43,6 +44,7 @@ def command(
     from smartshoe.hall.subscriber import HallOutputs, Subscriber
     from smartshoe.hall.terminal import HallTerminal
     from smartshoe.outputs.mqtt.broker import Broker
+    from smartshoe.runtime.log import logging_to
     from smartshoe.storage.files import data_folder
     from smartshoe.web.server import Server
 
@@ -54,7 +56,7 @@ def command(
         # One that is ignored, as under nohup, stays so.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: stop.set())
-    with ExitStack() as stack:
+    with logging_to(log, "hall"), ExitStack() as stack:
         address = parse_address(str(PORT) if web is None else web, PORT)
         server = stack.enter_context(Server(address, settings.pages.names, or_any_port=web is None and demo))
         if demo:

@@ -14,3 +14,7 @@ ConfigOption = Annotated[
 DisplayOption = Annotated[
     list[str] | None, typer.Option("--display", metavar="KIND:PORT", help="A display. Repeat it for more.")
 ]
+LogOption = Annotated[
+    Path | None,
+    typer.Option("--log", metavar="FILE", help="Log faults and recoveries here; - is standard error."),
+]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, JsonOption, LogOption
 from smartshoe.cli.reader_options import CalibrationOption, CameraOption, DeckOption, StillsOption
 from smartshoe.config import Config, load_config, with_options
 from smartshoe.config.camera import is_live
@@ -42,10 +42,12 @@ def command(
         str | None,
         typer.Option("--style", metavar="STYLE", help="In training mode: guided, practice or exam."),
     ] = None,
+    log: LogOption = None,
     config: ConfigOption = None,
     json: JsonOption = False,
 ) -> None:
     """Run a table: cards in, hits and winners out."""
+    from smartshoe.runtime.log import logging_to
     from smartshoe.runtime.run import run_table
     from smartshoe.school.dealing.practice import Practice
 
@@ -71,4 +73,6 @@ def command(
     )
     if settings.mode == "training" and journal:
         raise InputError("training never writes into a table's journal. Leave out --journal.")
-    raise typer.Exit(run_table(settings, json, Practice() if settings.mode == "training" else None))
+    with logging_to(log, "run"):
+        status = run_table(settings, json, Practice() if settings.mode == "training" else None)
+    raise typer.Exit(status)

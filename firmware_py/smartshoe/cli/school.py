@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Table
 
 from smartshoe.cli.drill import RecordsOption
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, JsonOption, LogOption
 from smartshoe.config import load_config
 from smartshoe.config.school import GUEST, SchoolSettings
 from smartshoe.errors import InputError
@@ -254,14 +254,17 @@ def serve(
         typer.Option(metavar="HOST:PORT", help="Where to listen; 0.0.0.0:8080 for the whole class."),
     ] = None,
     records: RecordsOption = None,
+    log: LogOption = None,
     config: ConfigOption = None,
     json: JsonOption = False,
 ) -> None:
     """Serve the drills, the odds and the chart as web pages."""
+    from smartshoe.runtime.log import logging_to
     from smartshoe.school.pages import serve_drills  # the other commands are spared aiohttp's start-up
 
     settings = load_config(config)
     with (
+        logging_to(log, "school serve"),
         SchoolRecords(records or settings.school.records) as kept,
         serve_drills(web, settings.pages, settings.rules(), settings.school, kept) as server,
         suppress(KeyboardInterrupt),

@@ -5,13 +5,11 @@ Since each move follows from the view, anyone may press the console's buttons me
 
 from collections import deque
 from collections.abc import Callable
+from typing import Literal, NamedTuple
 
-from smartshoe.demo.controls import Controls
 from smartshoe.demo.pack import Pack
-from smartshoe.demo.window import FilmedPass, Window
 from smartshoe.errors import InputError
 from smartshoe.game.cards import Card
-from smartshoe.inputs.drawn import drawn_from, picture_of
 from smartshoe.table.inputs import Clear, Cut, Drawn, Input, Key, NewShoe, Sender, Show, Undo
 from smartshoe.table.ports import SessionPort
 from smartshoe.table.view import View
@@ -20,41 +18,30 @@ from smartshoe.table.words import Step
 _CAMERA = Sender("camera")
 _CROUPIER = Sender("demo", supervisor=True)
 
-# Seconds for which each step stays on show.
-_LINGER = {
-    Step.BURN: 0.1,
-    Step.PLAYER_DRAWS: 1.8,
-    Step.BANKER_DRAWS: 1.8,
-    Step.PLAYER_WINS: 4.0,
-    Step.BANKER_WINS: 4.0,
-    Step.TIE: 4.0,
-    Step.VOID: 3.0,
-    Step.SHOE_ENDED: 4.0,
-    Step.STOPPED: 7.0,
-}
+Grade = Literal["right", "unsure", "wrong"]
+
+
+class Slid(NamedTuple):
+    """What the reader made of one card."""
+
+    told: list[tuple[Drawn, bytes | None]]  # what the table hears, with each picture
+    grade: Grade
+
+
+# Takes the card (None is the cut card), whether its face is a secret, and whether it is smudged.
+Slide = Callable[[Card | None, bool, bool], Slid]
 
 
 class Croupier:
-    """`on_pass(sighting, secret)` is told of each pass before the table is."""
+    """Deals at a face-up table. `happens` says whether a "smudge", "overdraw" or "unshuffled" is due now."""
 
     def __init__(
-        self,
-        session: SessionPort,
-        pack: Pack,
-        window: Window,
-        controls: Controls,
-        on_pass: Callable[[FilmedPass, bool], None],
+        self, session: SessionPort, pack: Pack, slide: Slide, happens: Callable[[str], bool]
     ) -> None:
-        self._session, self._pack, self._window = session, pack, window
-        self._controls, self._on_pass = controls, on_pass
+        self._session, self._pack, self._over_window, self._happens = session, pack, slide, happens
         self._shoe = 0
         self._unread: deque[Card] = deque()
         self.coups = 0
-
-    @property
-    def linger(self) -> float:
-        """How long to leave the present step on show."""
-        return _LINGER.get(self._session.view.step, 0.7)
 
     def move(self) -> None:
         view = self._session.view
@@ -68,7 +55,7 @@ class Croupier:
             self._unread.clear()  # someone at the console has seen to them
         if view.shoe_ended:
             self._press(NewShoe())
-        elif view.step is not Step.SHOW or (not view.unplaced and self._controls.take("overdraw")):
+        elif view.step is not Step.SHOW or (not view.unplaced and self._happens("overdraw")):
             self._draw(view)
         else:
             self._press(Show())
@@ -85,29 +72,31 @@ class Croupier:
     def _draw(self, view: View) -> None:
         burning = view.step in (Step.BURN_CARD, Step.BURN)
         secret = view.step in (Step.BURN, Step.SHOW)
-        if not burning and self._controls.take("unshuffled"):
+        if not burning and self._happens("unshuffled"):
             self._pack.unshuffle()
         while (card := self._pack.draw()) is None:
             self._press(Cut())
             self._slide(None, secret=False)
-        sighting = self._slide(
-            card, secret, smudged=not burning and not secret and self._controls.take("smudge")
-        )
-        if sighting.outcome == "unsure" and view.step is not Step.BURN:
+        smudged = not burning and not secret and self._happens("smudge")
+        if self._slide(card, secret, smudged) == "unsure" and view.step is not Step.BURN:
             self._unread.append(card)
 
-    def _slide(self, card: Card | None, secret: bool, smudged: bool = False) -> FilmedPass:
-        sighting = self._window.slide(card, smudged)
-        self._on_pass(sighting, secret)
-        for reading in sighting.readings:
-            self._session.submit(drawn_from(reading), _CAMERA, picture_of(reading))
-        if sighting.outcome == "wrong":
+    def _slide(self, card: Card | None, secret: bool, smudged: bool = False) -> Grade:
+        told, grade = self._over_window(card, secret, smudged)
+        for drawn, picture in told:
+            self._submit(drawn, _CAMERA, picture)
+        if grade == "wrong":
             # It is counted against the reader. The croupier sees the felt, and puts the table right.
-            for _ in sighting.readings:
+            for _ in told:
                 self._press(Undo())
             if card:
                 self._press(Drawn(card))
-        return sighting
+        return grade
 
     def _press(self, happened: Input) -> None:
-        self.coups += sum(event["event"] == "coup" for event in self._session.submit(happened, _CROUPIER))
+        self._submit(happened, _CROUPIER)
+
+    def _submit(self, happened: Input, sender: Sender, picture: bytes | None = None) -> None:
+        self.coups += sum(
+            event["event"] == "coup" for event in self._session.submit(happened, sender, picture)
+        )

@@ -10,13 +10,13 @@ from pathlib import Path
 from smartshoe.config.mqtt import BrokerSettings
 from smartshoe.config.school import SchoolSettings
 from smartshoe.demo.mosquitto import local_broker
-from smartshoe.demo.simulated_tables import Behaviour, Croupier, SimulatedTrainee, Worker
+from smartshoe.demo.simulated_tables import Behaviour, SimulatedStation, SimulatedTable, Simulation
 from smartshoe.outputs.mqtt.broker import Broker
 from smartshoe.outputs.mqtt.outbox import MemoryOutbox
 from smartshoe.outputs.mqtt.publisher import Publisher
 from smartshoe.table.inputs import Fault, Sender
 
-# Each table's name, its croupier's habits, and for how many minutes it has been open.
+# Each table's name, its croupier's behaviour, and for how many minutes it has been open.
 _TABLES = (
     ("Table 1", Behaviour(pace=180, unsure=0.002), 19),
     ("Table 2", Behaviour(pace=150, slips=0.03), 16),
@@ -50,26 +50,26 @@ def simulated_hall(seed: int) -> Iterator[Broker]:
         yield broker
 
 
-def _workers(seed: int, now: float) -> list[Worker]:
-    workers: list[Worker] = []
+def _simulations(seed: int, now: float) -> list[Simulation]:
+    tables: list[Simulation] = []
     for name, behaviour, minutes in _TABLES:
-        workers.append(Croupier(name, behaviour, seed + len(workers), now - 60 * minutes))
+        tables.append(SimulatedTable(name, behaviour, seed + len(tables), now - 60 * minutes))
     for name, school, behaviour, minutes in _STATIONS:
-        workers.append(SimulatedTrainee(name, school, behaviour, seed + len(workers), now - 60 * minutes))
-    return workers
+        tables.append(SimulatedStation(name, school, behaviour, seed + len(tables), now - 60 * minutes))
+    return tables
 
 
 def _deal(broker: Broker, seed: int, stop: threading.Event) -> None:
-    workers = _workers(seed, time.time())
+    tables = _simulations(seed, time.time())
     with ExitStack() as stack:
-        for worker in workers:
-            session = stack.enter_context(worker.session)
+        for table in tables:
+            session = stack.enter_context(table.session)
             session.attach(Publisher(broker, session.view.table, MemoryOutbox(), lambda _: None, live=True))
-        workers[7].session.submit(
+        tables[7].session.submit(
             Fault("display", "text:/dev/ttyUSB0", "It is unplugged."), Sender("simulation")
         )
         while True:
-            worker = min(workers, key=lambda worker: worker.now)
-            if stop.wait(max(0, worker.now - time.time())):
+            table = min(tables, key=lambda table: table.now)
+            if stop.wait(max(0, table.now - time.time())):
                 return
-            worker.move()
+            table.move()

@@ -17,7 +17,7 @@ from smartshoe.outputs.gpio_header import GpioHeader
 from smartshoe.outputs.lamps import Lamps
 from smartshoe.table.events import Event
 from smartshoe.table.view import View
-from smartshoe.web.console import public_state
+from smartshoe.web.console import BLANK_STATE, public_state
 from smartshoe.web.guards import read_json
 from smartshoe.web.push import Channel
 from smartshoe.web.site import Site
@@ -63,11 +63,15 @@ class DemoPage:
         }
         self._publish()
 
+    def blank(self) -> None:
+        self._table = {"view": BLANK_STATE, "lamps": dict.fromkeys(_LAMPS, False), "display": ("", "")}
+        self._publish()
+
     def close(self) -> None:
         self._lamps.close()
 
-    def watch(self, sighting: FilmedPass, secret: bool) -> None:
-        self._last = sighting, secret
+    def watch(self, filmed: FilmedPass, secret: bool) -> None:
+        self._last = filmed, secret
         self._passes += 1
         self._publish()
         if self._live.pages and not self._controls.no_pauses and not secret:
@@ -89,21 +93,21 @@ class DemoPage:
         self._gate.admit(request, using=False)
         seen: dict[str, object] = {"tally": self._window.tally, "film": []}
         if self._last:
-            sighting, secret = self._last
-            seen |= {"secret": True} if secret else await asyncio.to_thread(_describe, sighting)
+            filmed, secret = self._last
+            seen |= {"secret": True} if secret else await asyncio.to_thread(_describe, filmed)
         return web.json_response(seen)
 
 
-def _describe(sighting: FilmedPass) -> dict[str, object]:
+def _describe(filmed: FilmedPass) -> dict[str, object]:
     """A few frames of the pass, ending on the reader's best, and what it made of them."""
-    film = sighting.film[:: max(1, round(len(sighting.film) / _FILM_FRAMES))]
-    film += [reading.picture for reading in sighting.readings if reading.picture is not None]
-    verdict = sighting.readings[0].verdict if sighting.readings else None
+    film = filmed.film[:: max(1, round(len(filmed.film) / _FILM_FRAMES))]
+    film += [reading.picture for reading in filmed.readings if reading.picture is not None]
+    verdict = filmed.readings[0].verdict if filmed.readings else None
     return {
         "film": [base64.b64encode(jpeg(frame)).decode() for frame in film],
-        "frames": len(sighting.film),
-        "dealt": sighting.dealt and str(sighting.dealt),
+        "frames": len(filmed.film),
+        "dealt": filmed.dealt and str(filmed.dealt),
         "read": verdict and verdict.card,
         "reason": verdict and verdict.reason,
-        "outcome": sighting.outcome,
+        "outcome": filmed.outcome,
     }

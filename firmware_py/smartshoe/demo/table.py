@@ -6,24 +6,42 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 from smartshoe.config.reader import ReaderSettings
 from smartshoe.config.web import Address, PageSettings
 from smartshoe.demo.controls import Controls
-from smartshoe.demo.croupier import Croupier
+from smartshoe.demo.croupier import Croupier, Slid
 from smartshoe.demo.pack import Pack
 from smartshoe.demo.page import DemoPage
 from smartshoe.demo.window import Window
 from smartshoe.game.bets import MoneySettings
+from smartshoe.game.cards import Card
+from smartshoe.inputs.drawn import drawn_from, picture_of
 from smartshoe.inputs.vision import open_stream
 from smartshoe.journal.store import Journal
+from smartshoe.runtime.log import AlertLog
 from smartshoe.runtime.session import Session, open_table
 from smartshoe.table.house import HouseSettings, Rules
 from smartshoe.table.state import Table
-from smartshoe.table.words import Language
+from smartshoe.table.words import Language, Step
 from smartshoe.web.pin_codes import PinCodes, Role
 from smartshoe.web.site import open_site
+
+# Seconds for which each step stays on show.
+_LINGER = {
+    Step.BURN: 0.1,
+    Step.PLAYER_DRAWS: 1.8,
+    Step.BANKER_DRAWS: 1.8,
+    Step.PLAYER_WINS: 4.0,
+    Step.BANKER_WINS: 4.0,
+    Step.TIE: 4.0,
+    Step.VOID: 3.0,
+    Step.SHOE_ENDED: 4.0,
+    Step.STOPPED: 7.0,
+}
+_LINGER_ON_A_CARD = 0.7
 
 
 @dataclass(frozen=True)
@@ -37,9 +55,18 @@ class Demo:
 
     def deal(self, coups: int | None) -> None:
         """Deal until this many coups have been dealt in all, or the controls say to end."""
-        while (coups is None or self.croupier.coups < coups) and self.controls.wait(self.croupier.linger):
+        while coups is None or self.croupier.coups < coups:
+            if not self.controls.wait(_LINGER.get(self.session.view.step, _LINGER_ON_A_CARD)):
+                return
             self.croupier.move()
-            self.session.catch_up()
+            self.session.catch_up(attended=True)
+
+
+def _film(window: Window, page: DemoPage, card: Card | None, secret: bool, smudged: bool) -> Slid:
+    """The page is told of each pass before the table is."""
+    filmed = window.slide(card, smudged)
+    page.watch(filmed, secret)
+    return Slid([(drawn_from(reading), picture_of(reading)) for reading in filmed.readings], filmed.outcome)
 
 
 @contextmanager
@@ -64,6 +91,7 @@ def open_demo(
             hashes.set(role, pin)
         journal = stack.enter_context(Journal.open(folder / "journal.sqlite"))
         session = stack.enter_context(open_table(rules, journal))
+        session.attach(AlertLog())
         site = open_site(
             address or str(Address()),
             session,
@@ -76,5 +104,5 @@ def open_demo(
             or_any_port=address is None,
         )
         session.attach(page, latest_only=True)
-        croupier = Croupier(session, Pack(seed, rules.decks), window, controls, page.watch)
+        croupier = Croupier(session, Pack(seed, rules.decks), partial(_film, window, page), controls.take)
         yield Demo(session, croupier, window, controls, site.url, pin_codes)

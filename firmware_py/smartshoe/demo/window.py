@@ -1,14 +1,13 @@
 """The simulated window: a card is filmed, the real reader reads the film, and the reading is checked."""
 
 from dataclasses import dataclass
-from typing import Literal
 
+from smartshoe.demo.croupier import Grade
 from smartshoe.game.cards import UNKNOWN_SUIT, Card
 from smartshoe_vision.readings import Image, Reading, Travel
 from smartshoe_vision.simulation.shoe import VirtualShoe
 from smartshoe_vision.stream import Stream
 
-Grade = Literal["right", "unsure", "wrong"]
 _SETTLE = 0.1  # seconds of empty window around a pass
 
 
@@ -44,10 +43,10 @@ class Window:
     def slide(self, card: Card | None, smudged: bool = False) -> FilmedPass:
         frames = list(self._shoe.frames(str(card) if card else None, smudged=smudged))
         readings = [reading for frame in frames for reading in self._stream.feed(*frame)]
-        sighting = FilmedPass(card, [frame.image for frame in frames], readings + self._idle(_SETTLE))
-        if card is not None or sighting.outcome == "wrong":
-            self.tally[sighting.outcome] += 1
-        return sighting
+        filmed = FilmedPass(card, [frame.image for frame in frames], readings + self._idle(_SETTLE))
+        if card is not None or filmed.outcome == "wrong":
+            self.tally[filmed.outcome] += 1
+        return filmed
 
     def _idle(self, seconds: float) -> list[Reading]:
         return [reading for frame in self._shoe.idle(seconds) for reading in self._stream.feed(*frame)]

@@ -205,8 +205,8 @@ class Journal:
             self._closed = True
             try:
                 self._db.execute("UPDATE head SET clean = ?", (clean,))
-            except sqlite3.Error as error:
-                log.warning("cannot mark the journal %s as closed: %s", self.path, error)
+            except sqlite3.Error:
+                log.exception("cannot mark the journal %s as closed", self.path)
 
     def __enter__(self) -> Self:
         return self

@@ -5,7 +5,6 @@ The protocol cannot take a result back. So each coup's result is sent at most on
 may differ from the table, the croupier is told what to put right on its own keypad.
 """
 
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import zip_longest
@@ -25,6 +24,7 @@ _OUTSIDE, _BURN_CARD, _BURNED = 0xA0, 0xC0, 0xD0
 _WINNERS = {"player": 0x90, "tie": 0xA0, "banker": 0xC0}
 _ERRORS = {"unreadable": 0x81, "overdraw": 0x82, "burn-short": 0x83, "pushback": 0x84, "unclear": 0x85}
 _BACKLOG, _BATCH = 20_000, 512
+_MAY_HAVE_MISSED = "The scoreboard may have missed results. Compare its road with the table's."
 
 FrameBody = tuple[str, bytes]  # a frame's kind and payload
 
@@ -165,39 +165,46 @@ class AngelEyeFeed:
     """An output of the table. It never skips a frame for a display that is taking them."""
 
     def __init__(self, spec: DisplaySpec, link: Link, report: Callable[[Fault], None]) -> None:
-        self._name, self._report = spec.name, report
+        self.name, self._report = spec.name, report
         self._encoder = Encoder()
-        self._returned = threading.Event()
-        self._away = False
+        self._away = self._blanked = False
         self._result_in_doubt = False  # one was in the last frames before a fault, or came during it
         # A write may wait behind its own batch and the 256 bytes that the kernel holds.
         stall = 1 + spec.settings.settle + (256 + _BATCH) * 12 / spec.settings.baud
-        pace = WritePolicy(backlog=_BACKLOG, every_frame=True, batch=_BATCH, stall=stall)
-        self._sender = DisplayWriter(spec.port, link, self._tell, pace)
+        policy = WritePolicy(backlog=_BACKLOG, every_frame=True, batch=_BATCH, stall=stall)
+        self._writer = DisplayWriter(spec.port, link, self._tell, policy)
 
     def show(self, view: View, events: Sequence[Event]) -> None:
-        if self._returned.is_set():
-            self._returned.clear()
-            self._encoder.forget_hand()
         if data := self._encoder.encode(view, events):
             result = any(event["event"] == "coup" for event in events)
             self._result_in_doubt = result or (self._away and self._result_in_doubt)
-            self._sender.put(data)
-            # A sender repeats the last thing that it was given when a display returns: let that be nothing.
-            self._sender.put(b"")
+            self._writer.put(data)
+            # A writer repeats the last thing that it was given when a display returns: let that be nothing.
+            self._writer.put(b"")
+        self._blanked = False
         if self._encoder.advice:
             self._advise(self._encoder.advice)
 
+    def poll(self, now: float) -> None:
+        self._writer.poll()
+
+    def blank(self) -> None:
+        """The protocol cannot clear a road, so a person must look at it."""
+        self._encoder.forget_hand()
+        if not self._blanked:
+            self._blanked = True
+            self._advise(_MAY_HAVE_MISSED)
+
     def close(self) -> None:
-        self._sender.close()
+        self._writer.close()
 
     def _tell(self, problem: str | None) -> None:
         self._away = problem is not None
         if problem is None:
-            self._returned.set()
+            self._encoder.forget_hand()
             if self._result_in_doubt:
-                self._advise("The scoreboard may have missed results. Compare its road with the table's.")
-        self._report(Fault("display", self._name, problem or "", active=problem is not None))
+                self._advise(_MAY_HAVE_MISSED)
+        self._report(Fault("display", self.name, problem or "", active=problem is not None))
 
     def _advise(self, advice: str) -> None:
-        self._report(Fault("display", f"{self._name} road", advice))
+        self._report(Fault("display", f"{self.name} road", advice))

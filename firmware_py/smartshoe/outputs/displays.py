@@ -1,6 +1,5 @@
 """The serial and LED displays, as outputs of the table."""
 
-import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -10,7 +9,6 @@ from smartshoe.outputs import display_text
 from smartshoe.table.events import Event
 from smartshoe.table.inputs import Fault
 from smartshoe.table.view import View
-from smartshoe_hardware.deadline import CallTimeout, within
 from smartshoe_hardware.displays import characters, matrix
 from smartshoe_hardware.displays.serial_link import LineSettings, Link, SerialLink
 from smartshoe_hardware.displays.writer import DisplayWriter, WritePolicy
@@ -56,19 +54,27 @@ def render(spec: DisplaySpec, view: View, events: Sequence[Event] = (), echo: Se
     return display.frame(top, _fitting(echo, characters.COLUMNS) if echo else bottom, spec.settings.encoding)
 
 
+def _blank(spec: DisplaySpec) -> bytes:
+    if spec.kind == "max7219":
+        return bytes(8 * spec.settings.modules)
+    if spec.kind == "alpha":
+        return characters.alpha(" ", "amber")
+    return characters.TWO_LINES[spec.kind].frame("", "")
+
+
 def _fitting(wordings: Sequence[str], columns: int) -> str:
     return next((text for text in wordings if len(text) <= columns), wordings[-1])
 
 
-def _pace(spec: DisplaySpec, live: bool) -> WritePolicy:
-    pace = WritePolicy(redraw=_REDRAW.get(spec.kind, 2.0))
+def _policy(spec: DisplaySpec, live: bool) -> WritePolicy:
+    policy = WritePolicy(redraw=_REDRAW.get(spec.kind, 2.0))
     if spec.kind == "max7219":
-        return pace
+        return policy
     # A write may wait behind its own batch and the 256 bytes that the kernel holds.
     stall = 1 + spec.settings.settle + (256 + (0 if live else _BATCH)) * 12 / spec.settings.baud
     if live:
-        return replace(pace, stall=stall)
-    return replace(pace, stall=stall, backlog=REPLAY_BACKLOG, every_frame=True, batch=_BATCH)
+        return replace(policy, stall=stall)
+    return replace(policy, stall=stall, backlog=REPLAY_BACKLOG, every_frame=True, batch=_BATCH)
 
 
 class Display:
@@ -76,31 +82,41 @@ class Display:
 
     def __init__(self, spec: DisplaySpec, link: Link, report: Callable[[Fault], None], live: bool) -> None:
         self._spec, self._report = spec, report
-        self._lock = threading.Lock()
+        self.name = spec.name
         self._view: View | None = None
         self._echo: Sequence[str] = ()
+        self._echoed: Sequence[str] = ()
         self._shown = b""
-        self._sender = DisplayWriter(spec.port, link, self._tell, _pace(spec, live))
+        self._writer = DisplayWriter(spec.port, link, self._tell, _policy(spec, live))
 
     def show(self, view: View, events: Sequence[Event]) -> None:
-        with self._lock:
-            self._view = view
-            self._draw(events)
+        self._view = view
+        self._draw(events)
 
     def echo(self, wordings: Sequence[str]) -> None:
-        with self._lock:
-            self._echo = wordings
+        """Any thread may call it. The next poll draws it."""
+        self._echo = wordings
+
+    def poll(self, now: float) -> None:
+        if self._echo != self._echoed:
             self._draw(())
+        self._writer.poll()
+
+    def blank(self) -> None:
+        self._view, self._shown = None, _blank(self._spec)
+        self._writer.replace(self._shown)
+        self._writer.poll()
 
     def close(self) -> None:
-        self._sender.close()
+        self._writer.close()
 
     def _draw(self, events: Sequence[Event]) -> None:
+        self._echoed = self._echo
         if self._view is not None:
-            frame = render(self._spec, self._view, events, self._echo)
+            frame = render(self._spec, self._view, events, self._echoed)
             if frame != self._shown:
                 self._shown = frame
-                self._sender.put(frame)
+                self._writer.put(frame)
 
     def _tell(self, problem: str | None) -> None:
         self._report(Fault("display", self._spec.name, problem or "", active=problem is not None))
@@ -111,10 +127,12 @@ def try_display(spec: DisplaySpec, seconds: float = 2.0) -> None:
     link = open_link(spec)
     try:
         frame = render(spec, View(), echo=("DISPLAY TEST", "TEST"))
-        within(_pace(spec, live=True).stall, lambda: link.send(frame))
+        deadline = time.monotonic() + _policy(spec, live=True).stall
+        while frame := frame[link.send(frame) :]:
+            if time.monotonic() > deadline:
+                raise DeviceError(f"{spec.port} takes no data. Check its cable and power.")
+            time.sleep(0.01)
         if spec.kind == "max7219":  # closing blanks it
             time.sleep(seconds)
-    except CallTimeout:
-        raise DeviceError(f"{spec.port} takes no data. Check its cable and power.") from None
     finally:
         link.close()

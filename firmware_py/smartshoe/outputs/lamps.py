@@ -31,6 +31,8 @@ _SOUNDS = {
 class Lamps:
     """An output of the table. `show` only takes note: flashes and sounds take time, so `poll` sets pins."""
 
+    name = "lamps"
+
     def __init__(self, header: GpioHeader) -> None:
         self._outputs = {name: output for name, output in header.outputs.items() if name != "light"}
         self._view = View()
@@ -45,8 +47,13 @@ class Lamps:
             elif event["event"] == "alert" and event["kind"] in CATALOGUE:
                 self.sound(CATALOGUE[event["kind"]].sound)
 
-    def close(self) -> None:
+    def blank(self) -> None:
         self._view = View()
+        for output in self._outputs.values():
+            output.set(False)
+
+    def close(self) -> None:
+        self.blank()
 
     def sound(self, name: str) -> None:
         self._asked.append(name)

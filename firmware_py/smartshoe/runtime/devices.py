@@ -1,5 +1,6 @@
 """Opening every configured device, and joining them to a running table."""
 
+import logging
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -19,6 +20,7 @@ from smartshoe.outputs.displays import Display, open_link
 from smartshoe.outputs.gpio_header import GpioHeader
 from smartshoe.outputs.lamps import Lamps
 from smartshoe.runtime.loops import Loop, Watchdog
+from smartshoe.table.alerts import Alert
 from smartshoe.table.inputs import Fault, Input, Sender
 from smartshoe.table.ports import SessionPort
 from smartshoe.web.pin_codes import PinCodes
@@ -28,7 +30,9 @@ from smartshoe_hardware.keypad import Keypad
 from smartshoe_hardware.thermal import temperature
 from smartshoe_vision.readings import Image
 
-_PANEL_PAUSE = 0.015
+log = logging.getLogger(__name__)
+
+_BUTTON_SECONDS = 0.015  # between looks at the buttons; too short to feel
 
 
 class Devices:
@@ -45,6 +49,7 @@ class Devices:
         self.live = source is not None
         self._live_camera: LiveCamera | None = None
         self._faults: dict[str, str] = {}
+        self._alerts: Callable[[], Sequence[Alert]] = tuple  # none until `start`
         self._loops: list[Loop] = []
         self._displays: list[Display] = []
         with ExitStack() as stack:
@@ -66,7 +71,7 @@ class Devices:
             self._stack = stack.pop_all()
 
     def start(self, session: SessionPort) -> None:
-        self._session = session
+        self._session, self._alerts = session, lambda: session.view.alerts
         for spec, link in self._links:
             if spec.kind == "feed":
                 session.attach(AngelEyeFeed(spec, link, self._report))
@@ -98,6 +103,8 @@ class Devices:
     def health(self) -> dict[str, str]:
         """Each device and how it is doing, in words."""
         health = {}
+        faults = {alert.subject: alert.detail for alert in self._alerts() if alert.kind == "device"}
+        faults |= self._faults
         if camera := self._camera:
             health["Camera"] = self._faults.get("camera", f"{camera.name} is working")
             health["Frame rate"] = f"{camera.fps:.0f} a second"
@@ -107,9 +114,7 @@ class Devices:
             names += ["card sensor"] * (self.live and "beam" in self._header.switches) + ["buttons", "lamps"]
         names += ["number pad"] * (self._keys is not None)
         for name in names:
-            health[f"Display {name}" if ":" in name else name.capitalize()] = self._faults.get(
-                name, "working"
-            )
+            health[f"Display {name}" if ":" in name else name.capitalize()] = faults.get(name, "working")
         if (celsius := temperature()) is not None:
             health["Processor"] = f"{celsius:.0f} °C"
         return health
@@ -157,9 +162,7 @@ class Devices:
     def _start_panel(self, header: GpioHeader) -> tuple[Buttons, Lamps]:
         buttons, lamps = Buttons(header, self._session), Lamps(header)
         self._session.attach(lamps, latest_only=True)
-        # Apart, so that a press waiting on the journal does not stretch a beep.
-        self._run("buttons", lambda: buttons.poll(time.monotonic()), _PANEL_PAUSE)
-        self._run("lamps", lambda: lamps.poll(time.monotonic()), _PANEL_PAUSE)
+        self._run("buttons", lambda: buttons.poll(time.monotonic()), _BUTTON_SECONDS)
         return buttons, lamps
 
     def _start_pad(self, keys: Keypad, buttons: Buttons | None, lamps: Lamps | None) -> None:
@@ -180,6 +183,7 @@ class Devices:
                 if plugged:
                     plugged = False
                     pad.forget()
+                    log.warning("the number pad failed", exc_info=True)
                     self._report(Fault("device", "number pad", str(error)))
                 time.sleep(0.3)
                 return

@@ -66,5 +66,7 @@ class Feeder:
             return False
         self._session.submit(happened, sender, picture)
         if self._patient:
-            self._session.catch_up()
-        return self._attended or self._session.saved
+            self._session.catch_up(self._attended)
+        # With nobody there, a `clear` that was meant for something else must not answer a software fault.
+        sound = all(alert.kind != "software" for alert in self._session.view.alerts)
+        return self._attended or (sound and self._session.saved)

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Sequence
 
+from smartshoe.runtime.log import describe, level_of
 from smartshoe_hardware import systemd
 
 log = logging.getLogger(__name__)
@@ -31,8 +32,8 @@ class Loop:
                 self._step()
                 self.turns += 1
         except Exception as error:  # a thread that died quietly would leave a table that looks well
-            log.debug("the %s loop failed", self._thread.name, exc_info=True)
-            self._failed(str(error) or type(error).__name__)
+            log.log(level_of(error), "the %s thread has stopped", self._thread.name, exc_info=True)
+            self._failed(describe(error))
 
 
 class Watchdog:

@@ -18,6 +18,7 @@ from smartshoe.outputs.terminal.attach import attach_terminal
 from smartshoe.outputs.terminal.dashboard import Dashboard
 from smartshoe.runtime.devices import Devices
 from smartshoe.runtime.feeder import Feeder
+from smartshoe.runtime.log import AlertLog
 from smartshoe.runtime.session import Session, open_table
 from smartshoe.table.inputs import Input
 from smartshoe.table.ports import SessionPort
@@ -61,6 +62,7 @@ def run_table(config: Config, json: bool, training: Procedure | None = None) -> 
         feeder = Feeder(session, patient=not devices.live, attended=devices.live or _person_types(config))
         try:
             dashboard = attach_terminal(session, json)
+            session.attach(AlertLog())
             if broker:
                 outbox = JournalOutbox(journal) if journal else MemoryOutbox()
                 tell = partial(_tell, dashboard)

@@ -1,5 +1,11 @@
-"""A running table. Each input is stepped, then journalled, and only then shown."""
+"""A running table. Each input is stepped, then journalled, and only then shown.
 
+An input changes everything or nothing. If it raises, play is stopped before anything else is applied. What
+happened at the shoe is then offered again, now only to wait behind the alert, and a card that still fails is
+kept as an unread one.
+"""
+
+import logging
 import threading
 import time
 from collections import deque
@@ -24,9 +30,13 @@ from smartshoe.table.state import Table
 from smartshoe.table.view import View
 from smartshoe.table.words import Step
 
+log = logging.getLogger(__name__)
+
 MOST_UNSAVED = 2_000
 RETRY_SECONDS = 1.0
 _SELF = Sender("smartshoe")
+_WITNESSED = Drawn | Cut | Fault | Report  # these have happened, whatever the table makes of them
+_STOP = Fault("software")
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,7 @@ class _Arrival(NamedTuple):
     sender: Sender
     picture: bytes | None
     now: float
+    failures: int = 0
 
 
 class Session(Generic[State]):
@@ -64,6 +75,7 @@ class Session(Generic[State]):
         self._opening: list[Event] = []
         self._unsaved: deque[_Arrival] = deque()
         self._retry: threading.Timer | None = None
+        self._stalled_by: Alert | None = None
         self._closed = False
 
     @property
@@ -81,7 +93,7 @@ class Session(Generic[State]):
             if self._closed:
                 return [refused("The table has shut down")]
             # The displays are frozen, so a press would answer something that nobody has seen.
-            if self._unsaved and not isinstance(happened, Drawn | Cut | Fault | Report):
+            if self._unsaved and not isinstance(happened, _WITNESSED):
                 self._work()
                 if self._unsaved:
                     events: list[Event] = [refused("Nothing can be pressed until the journal can be written")]
@@ -100,14 +112,17 @@ class Session(Generic[State]):
     def attach(self, output: Output, *, latest_only: bool = False) -> None:
         """The table opens before its outputs, so each is first told how it started."""
         with self._lock:
-            self._workers.append(OutputWorker(output, latest_only, self._output_failed))
+            self._workers.append(OutputWorker(output, latest_only, partial(self.submit, sender=_SELF)))
             self._workers[-1].send(self._view, self._opening)
 
-    def catch_up(self) -> None:
-        """For a source that can wait: pause while an output is far behind, and raise if one has failed."""
+    def catch_up(self, attended: bool = False) -> None:
+        """For a source that can wait: pause while an output is far behind, and raise if one has failed.
+
+        Someone who is there to see the alert can play on without it, unless standard output has gone.
+        """
         for worker in self._workers:
             worker.catch_up()
-            if worker.failure:
+            if worker.failure and (not attended or isinstance(worker.failure, OSError)):
                 raise worker.failure
 
     def close(self, patience: float | None = None) -> None:
@@ -136,12 +151,22 @@ class Session(Generic[State]):
             try:
                 events = self._apply(arrival)
             except JournalError as error:
-                self._unsaved.appendleft(arrival)
-                return self._stall(error)
+                return self._stall(arrival, Alert("storage", detail=str(error)))
+            except Exception:
+                if isinstance(arrival.happened, Start):
+                    raise  # there is no play to stop
+                if arrival.happened is _STOP:
+                    return self._stall(arrival, Alert("software", detail="Restart smartshoe."))
+                log.exception("%s from %s could not be applied", _name(arrival), arrival.sender.via)
+                self._unsaved.extendleft(reversed(_salvage(arrival)))
+            else:
+                if arrival.happened is _STOP:
+                    events = [*events, refused("A software fault interrupted that. Check the hands")]
         return events
 
     def _apply(self, arrival: _Arrival) -> list[Event]:
         moments = self._step(self._state, arrival.happened, arrival.sender, arrival.now)
+        views = [self._view_of(moment.state) for moment in moments]
         events = [event for moment in moments for event in moment.events]
         wall, state = round(self._wall(), 3), moments[-1].state
         for seq, event in enumerate(events, self._seq + 1):
@@ -150,23 +175,26 @@ class Session(Generic[State]):
             entry, journal = _as_json(arrival, recorder.settings), recorder.journal
             journal.append(journal.entries + 1, entry, events, recorder.save(state), arrival.picture, wall)
         self._state, self._seq = state, self._seq + len(events)
-        if self._retry:
+        if self._retry and self._stalled_by:
             self._retry.cancel()
-            self._retry = None
-            moments[0].events.insert(0, cleared(Alert("storage")) | {"time": wall})
-        for moment in moments:
-            self._publish(self._view_of(moment.state), moment.events)
+            moments[0].events.insert(0, cleared(self._stalled_by) | {"time": wall})
+            self._retry = self._stalled_by = None
+        for view, moment in zip(views, moments, strict=True):
+            self._publish(view, moment.events)
         return events
 
-    def _stall(self, error: JournalError) -> list[Event]:
-        # This alert alone is shown unsaved, and so has no number.
-        alert, view = Alert("storage", detail=str(error)), self._view
+    def _stall(self, arrival: _Arrival, alert: Alert) -> list[Event]:
+        """Nothing can be stored, so this alert alone is shown unsaved, and has no number."""
+        self._unsaved.appendleft(arrival)
         events: list[Event] = [raised(alert) | {"time": round(self._wall(), 3)}]
         if self._retry:
             self._retry.cancel()
         else:
+            view, self._stalled_by = self._view, alert
             alerts = (alert, *view.alerts)
             self._publish(replace(view, step=Step.STOPPED, winner=None, call="", alerts=alerts), events)
+            level = logging.WARNING if alert.kind == "storage" else logging.ERROR
+            log.log(level, "no input can be stored, so they wait", exc_info=True)
         self._retry = threading.Timer(RETRY_SECONDS, self._try_again)
         self._retry.daemon = True
         self._retry.start()
@@ -182,9 +210,20 @@ class Session(Generic[State]):
         for worker in self._workers:
             worker.send(view, events)
 
-    def _output_failed(self, worker: OutputWorker) -> None:
-        if not isinstance(worker.failure, BrokenPipeError):
-            self.submit(Fault("device", worker.name, str(worker.failure)), _SELF)
+
+def _name(arrival: _Arrival) -> str:
+    return type(arrival.happened).__name__
+
+
+def _salvage(arrival: _Arrival) -> list[_Arrival]:
+    """What to apply in place of an input that raised."""
+    happened, again = arrival.happened, arrival._replace(failures=arrival.failures + 1)
+    if not arrival.failures:
+        stop = _Arrival(_STOP, _SELF, None, arrival.now)
+        return [stop, again] if isinstance(happened, _WITNESSED) else [stop]
+    if isinstance(happened, Drawn) and happened.card:
+        return [again._replace(happened=replace(happened, card=None, foreign=False))]
+    return []
 
 
 def open_table(
@@ -192,13 +231,14 @@ def open_table(
     journal: Journal | None = None,
     live: bool = False,
     clock: Callable[[], float] = time.monotonic,
+    wall: Callable[[], float] = time.time,
 ) -> Session[Table]:
     """Start a table, or resume the journal's."""
     table, recorder = Table(), None
     if journal:
         table = checkpoint.restore(journal.checkpoint, rules) if journal.checkpoint else table
         recorder = Recorder(journal, checkpoint.save, {name: _plain(v) for name, v in vars(rules).items()})
-    session = Session(table, partial(procedure.step, rules), partial(view_of, rules), recorder, clock)
+    session = Session(table, partial(procedure.step, rules), partial(view_of, rules), recorder, clock, wall)
     session.submit(Start(live, clean=journal is None or journal.clean), _SELF)
     return session
 
@@ -206,11 +246,7 @@ def open_table(
 def _as_json(arrival: _Arrival, settings: Mapping[str, object]) -> dict[str, object]:
     happened = arrival.happened
     entry = {name: _plain(value) for name, value in (vars(happened) | vars(arrival.sender)).items()}
-    return (
-        {"input": type(happened).__name__}
-        | entry
-        | ({"settings": settings} if type(happened) is Start else {})
-    )
+    return {"input": _name(arrival)} | entry | ({"settings": settings} if type(happened) is Start else {})
 
 
 def _plain(value: Any) -> object:

@@ -38,6 +38,10 @@ CATALOGUE: dict[str, Entry] = {
         "The journal cannot be written. Free some space; waiting cards are applied as soon as it can.",
         clearer="nobody",
     ),
+    "software": Entry(
+        "SOFTWARE FAULT", "CALL SUPERVISOR", "STOP", "软件故障",
+        "An input failed. Mend the hands if they differ from the felt, or void the coup; then clear.",
+    ),
     "camera": Entry(
         "CAMERA FAULT", "STOP DEALING", "CAM", "摄像头故障",
         "Stop dealing. Check the window, the light and the cable. Clear it to go on by keying cards in.",

@@ -90,9 +90,9 @@ class Report:
 
 @dataclass(frozen=True)
 class Fault:
-    """A device has failed, or with `active` false has recovered."""
+    """A device or the program has failed, or with `active` false has recovered."""
 
-    kind: Literal["camera", "sensor", "display", "device", "storage"]
+    kind: Literal["camera", "sensor", "display", "device", "storage", "software"]
     device: str = ""
     detail: str = ""
     active: bool = True

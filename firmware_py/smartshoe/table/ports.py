@@ -1,7 +1,7 @@
 """How the devices, pages and feeds at the edge meet a running table."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from smartshoe.table.events import Event
 from smartshoe.table.inputs import Input, Sender
@@ -15,6 +15,22 @@ class Output(Protocol):
 
     def close(self) -> None:
         """Called once, on the same thread, after the last `show`."""
+
+
+@runtime_checkable
+class Blankable(Protocol):
+    """An output that keeps showing its last picture, which may be a result that no longer stands."""
+
+    def blank(self) -> None:
+        """Show nothing. It is called when `show` fails, so it must not lean on the same code."""
+
+
+@runtime_checkable
+class Polled(Protocol):
+    """An output with work between views: a slow line to feed, or a lamp to flash."""
+
+    def poll(self, now: float) -> None:
+        """Called on the output's thread after each `show`, and many times a second."""
 
 
 class SessionPort(Protocol):

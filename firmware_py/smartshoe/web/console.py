@@ -8,10 +8,11 @@ from typing import Any, get_args
 
 from aiohttp import web
 
+from smartshoe.table.alerts import Alert
 from smartshoe.table.inputs import Sender
 from smartshoe.table.ports import SessionPort
 from smartshoe.table.view import View
-from smartshoe.table.words import Language
+from smartshoe.table.words import Language, Step
 from smartshoe.web.actions import to_input
 from smartshoe.web.gate import Gate
 from smartshoe.web.guards import Refusal, read_json
@@ -24,6 +25,10 @@ MAX_WAITING = 16  # actions
 def public_state(view: View) -> dict[str, Any]:
     """The public view, with its headline in each language, as each page may choose its own."""
     return view.as_json() | {"headlines": {name: view.headline(name) for name in get_args(Language)}}
+
+
+# Made now, so that a page can still be blanked when the making of its state is what has failed.
+BLANK_STATE = public_state(View(step=Step.STOPPED, alerts=(Alert("device", "pages"),)))
 
 
 class Console:

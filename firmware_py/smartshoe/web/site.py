@@ -9,7 +9,7 @@ from smartshoe.journal.records import JournalRecords
 from smartshoe.table.events import Event
 from smartshoe.table.ports import SessionPort
 from smartshoe.table.view import View
-from smartshoe.web.console import Console, public_state
+from smartshoe.web.console import BLANK_STATE, Console, public_state
 from smartshoe.web.gate import Gate
 from smartshoe.web.pin_codes import PinCodes
 from smartshoe.web.server import STATIC, Server
@@ -35,6 +35,9 @@ class Site:
         if any(event["event"] == "draw" for event in events):
             self.gate.note_play()
         self._live.publish(public_state(view))
+
+    def blank(self) -> None:
+        self._live.publish(BLANK_STATE)
 
     def close(self) -> None:
         self.server.close()

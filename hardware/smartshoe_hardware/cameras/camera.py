@@ -44,6 +44,7 @@ class Camera:
         self._driver: Driver | None = None
         self._heard = threading.Event()
         self._closing = threading.Event()
+        self._noted = ""
         self._first_start()
         self._keeper = threading.Thread(target=self._keep_alive, name="camera keeper", daemon=True)
         self._keeper.start()
@@ -125,13 +126,19 @@ class Camera:
         self._call(lambda: driver.start(deliver))
         return self._closing.is_set() or self._heard.wait(self._patience.first_frame)
 
+    def _note(self, error: DeviceError) -> None:
+        """Once, as an unplugged camera fails in the same way every second."""
+        if str(error) != self._noted:
+            self._noted = str(error)
+            log.warning("%s did not respond as it should", self.name, exc_info=error)
+
     def _release(self) -> None:
         driver, self._driver = self._driver, None
         if driver is not None:
             try:
                 self._call(driver.close)
             except DeviceError as error:
-                log.info("%s", error)
+                self._note(error)
 
     def _keep_alive(self) -> None:
         try:
@@ -140,11 +147,14 @@ class Camera:
                 if self._closing.wait(max(self._patience.silence, 3 * (self._ring.interval or 0))):
                     break
                 if self.frames == frames:
-                    began = time.monotonic()
+                    log.warning("%s has fallen silent, and is being restarted", self.name)
+                    began, self._noted = time.monotonic(), ""
                     self.lost = not self._recover()
-                    log.info("%s: recovery took %.1f s", self.name, time.monotonic() - began)
+                    if not (self.lost or self._closing.is_set()):
+                        log.info("%s is back after %.1f s", self.name, time.monotonic() - began)
             self._release()
         except CallTimeout:
+            log.warning("the driver of %s has hung", self.name, exc_info=True)
             self.lost = True
         if self.lost:
             log.error("%s cannot be recovered. Check its cable and restart.", self.name)
@@ -156,7 +166,7 @@ class Camera:
             if self._start():
                 return True
         except DeviceError as error:
-            log.info("%s", error)
+            self._note(error)
         silent = 0
         while silent < self._patience.silent_openings:
             self._release()
@@ -167,5 +177,5 @@ class Camera:
                     return True
                 silent += 1
             except DeviceError as error:
-                log.info("%s", error)  # Unplugged. A restart would not help, so keep looking.
+                self._note(error)  # Unplugged. A restart would not help, so keep looking.
         return False

@@ -41,10 +41,10 @@ class PiDriver:
             raise
 
     def start(self, deliver: Deliver) -> None:
-        taken = 0
+        taken = failed = 0
 
         def take(request: Any) -> None:
-            nonlocal taken
+            nonlocal taken, failed
             # An exception here would end picamera2's thread, and `stop` would then wait on it for ever.
             try:
                 metadata = request.get_metadata()
@@ -52,8 +52,12 @@ class PiDriver:
                 if taken == _CONFIRMING_FRAME:
                     self._confirm(metadata)
                 deliver(Frame(to_bgr(request.make_array("main"), self._main), _exposed_at(metadata)))
-            except Exception as error:
-                log.info("a frame of the Pi camera was unusable: %s", error)
+            except Exception:
+                failed += 1
+                if (
+                    failed.bit_count() == 1
+                ):  # the 1st, 2nd, 4th and so on, as they may come 120 times a second
+                    log.warning("unusable frames from the Pi camera: %d so far", failed, exc_info=True)
 
         self._camera.post_callback = take
         self._camera.set_controls(self._controls)  # `start` forgets them once they are applied

@@ -89,11 +89,11 @@ class MatrixLink:
                 "and add this user to the group spi."
             ) from error
 
-    def send(self, data: bytes) -> None:
+    def send(self, data: bytes) -> int:
         from PIL import Image
 
         if not data:
-            return
+            return 0
         picture = Image.frombytes("1", (8, len(data)), data, "raw", "1;R").transpose(
             Image.Transpose.TRANSPOSE
         )
@@ -107,6 +107,7 @@ class MatrixLink:
             self._device.show()
         except OSError as error:
             raise DeviceError(f"SPI {self._port} failed ({error}). Restart the Pi.") from error
+        return len(data)
 
     def close(self) -> None:
         # A result left lit by a program that has stopped would mislead.

@@ -17,6 +17,8 @@ from smartshoe_hardware.errors import DeviceError
 
 log = logging.getLogger(__name__)
 
+_LONGEST_WRITE = 2048  # bytes; several batches of frames
+
 _FAULTS: tuple[type[Exception], ...] = (OSError, ValueError)
 if sys.platform != "win32":
     import termios
@@ -25,14 +27,15 @@ if sys.platform != "win32":
 
 
 class Link(Protocol):
-    def send(self, data: bytes) -> None:
-        """Write it all, however long that takes, or raise DeviceError. The next call then connects afresh.
+    def send(self, data: bytes) -> int:
+        """Write what the line has room for, and say how many bytes that was.
 
-        Sending nothing checks that the far end is still there.
+        Sending nothing checks that the far end is still there. After a DeviceError, the next call connects
+        afresh.
         """
 
     def close(self) -> None:
-        """May be called while another thread is stuck in `send`."""
+        """Any thread may call it, and more than once."""
 
 
 @dataclass(frozen=True)
@@ -43,62 +46,45 @@ class LineSettings:
 
 
 class SerialLink:
-    """A device path or any pyserial URL. `greeting` is sent first on every connection.
-
-    Writes have no timeout: pyserial would not say how much had gone, so a frame would be torn. `Sender`
-    watches for a stall from outside.
-    """
+    """A device path or any pyserial URL. `greeting` is sent first on every connection."""
 
     def __init__(self, url: str, line: LineSettings, greeting: bytes = b"") -> None:
         self.url = url
         self._line = line
         self._greeting = greeting
-        self._greeted = False
+        self._greeting_left: bytes | None = None  # None until the port has settled
+        self._behind = False  # the last write found no room
         self._closed = False
-        self._sending = threading.Lock()
+        self._lock = threading.Lock()
         self._port: serial.SerialBase | None = self._connect()
 
-    def send(self, data: bytes) -> None:
-        with self._sending:
+    def send(self, data: bytes) -> int:
+        with self._lock:
             if self._closed:
                 raise DeviceError(f"{self.url} is closed.")
             port = self._port = self._port or self._connect()
+            if self._greeting_left is None:
+                time.sleep(self._line.settle)
+                self._greeting_left = self._greeting
+            greeting = self._greeting_left
             try:
-                if not self._greeted:
-                    time.sleep(self._line.settle)
-                    data, self._greeted = self._greeting + data, True
                 # A read shows at once that the far end has gone, and unread chatter would fill a loop://
                 # port.
                 port.read(4096)
-                if data and self._await_room(port):
-                    port.write(data)
+                written = _write(port, greeting + data)
             except _FAULTS as error:
                 self._drop(stale=True)
                 raise DeviceError(f"{self.url} is unplugged. Check its cable and power.") from error
-            if self._closed:
-                self._drop(stale=True)
+            self._greeting_left, self._behind = greeting[written:], written < len(greeting + data)
+            return max(0, written - len(greeting))
 
     def close(self) -> None:
-        self._closed = True
-        if self._sending.acquire(blocking=False):
-            self._drop(stale=False)
-            self._sending.release()
-        elif cancel := getattr(self._port, "cancel_write", None):
-            _quietly(cancel)
-
-    def _await_room(self, port: serial.SerialBase) -> bool:
-        """pyserial spins if the buffer is full when a write begins."""
-        try:
-            descriptor = port.fileno()
-        except io.UnsupportedOperation:
-            return True
-        while not self._closed:
-            if select.select([], [descriptor], [], 0.2)[1]:
-                return True
-        return False
+        with self._lock:
+            self._closed = True
+            self._drop(stale=self._behind)
 
     def _drop(self, stale: bool) -> None:
-        port, self._port, self._greeted = self._port, None, False
+        port, self._port, self._greeting_left = self._port, None, None
         if port is not None:
             if stale:  # closing would wait half a minute for it to drain
                 _quietly(port.reset_output_buffer)  # type: ignore[attr-defined]
@@ -107,7 +93,7 @@ class SerialLink:
     def _connect(self) -> serial.SerialBase:
         line = self._line
         try:
-            return serial.serial_for_url(
+            port = serial.serial_for_url(
                 self.url,
                 baudrate=line.baud,
                 bytesize=int(line.framing[0]),
@@ -115,9 +101,31 @@ class SerialLink:
                 stopbits=int(line.framing[2]),
                 timeout=0,
                 exclusive=None if "://" in self.url else True,
+                do_not_open=True,
             )
+            port.write_timeout = self._write_timeout(port)
+            port.open()
         except Exception as error:  # a malformed URL raises nearly anything
             raise DeviceError(f"cannot open {self.url}: {_explain(error)}") from error
+        return port
+
+    def _write_timeout(self, port: serial.SerialBase) -> float | None:
+        """Only with none at all does pyserial say how much of a write has gone, so that no frame is torn."""
+        if _has_descriptor(port):
+            return 0
+        # A Windows port cannot be asked for room. RFC 2217 refuses a timeout, as its socket has one.
+        return None if self.url.lower().startswith("rfc2217:") else 2 + _LONGEST_WRITE * 12 / self._line.baud
+
+
+def _has_descriptor(port: serial.SerialBase) -> bool:
+    return type(port).fileno is not io.RawIOBase.fileno
+
+
+def _write(port: serial.SerialBase, data: bytes) -> int:
+    # pyserial spins if the buffer is full when a write begins.
+    if not data or (_has_descriptor(port) and not select.select([], [port], [], 0)[1]):
+        return 0
+    return port.write(data[:_LONGEST_WRITE]) or 0
 
 
 def _quietly(call: Callable[[], object]) -> None:

@@ -1,6 +1,6 @@
-"""Frames to a display, on a thread of their own, so that a slow or absent display delays nobody."""
+"""Frames to a display that may be slow, stalled or unplugged. It has no thread: its owner polls it."""
 
-import threading
+import logging
 import time
 from collections import deque
 from collections.abc import Callable
@@ -8,6 +8,10 @@ from dataclasses import dataclass
 
 from smartshoe_hardware.displays.serial_link import Link
 from smartshoe_hardware.errors import DeviceError
+
+log = logging.getLogger(__name__)
+
+_NAP_SECONDS = 0.005  # between looks for room on the line; a port's buffer lasts far longer
 
 
 @dataclass(frozen=True)
@@ -21,102 +25,112 @@ class WritePolicy:
 
 
 class DisplayWriter:
-    """Sends frames in order. `report` hears of each fault, and hears None when the display is back."""
+    """Sends frames whole and in order. `report` hears of each fault, and hears None when the display is back.
+
+    For one thread.
+    """
 
     def __init__(
-        self, name: str, link: Link, report: Callable[[str | None], None], pace: WritePolicy
+        self, name: str, link: Link, report: Callable[[str | None], None], policy: WritePolicy
     ) -> None:
-        self._name, self._link, self._report, self._pace = name, link, report, pace
-        self._waiting: deque[bytes] = deque(maxlen=pace.backlog)
+        self._name, self._link, self._report, self._policy = name, link, report, policy
+        self._waiting: deque[bytes] = deque(maxlen=policy.backlog)
         self._latest = b""
-        self._changed = threading.Condition()
-        self._writing_since: float | None = None
-        self._problem: str | None = None
-        self._telling = threading.Lock()
-        self._closing = False
-        self._finished = threading.Event()
-        for job in (self._write, self._watch):
-            threading.Thread(target=job, name=f"display {name}", daemon=True).start()
+        self._writing = b""  # what the line has yet to take of the present write
+        self._begun = False  # it has taken a part, so the rest must follow
+        self._began = self._looked = time.monotonic()
+        self._absent = self._faulty = False
 
     @property
     def backlog(self) -> int:
         return len(self._waiting)
 
     def put(self, frame: bytes) -> None:
-        with self._changed:
-            if self._pace.every_frame:
-                self._changed.wait_for(lambda: self.backlog < self._pace.backlog or self._problem)
-            elif self._problem:
-                self._waiting.clear()  # when it returns, only the present matters
-            self._waiting.append(frame)
-            self._latest = frame
-            self._changed.notify_all()
+        if self._policy.every_frame:
+            self._poll_until(lambda: self.backlog < self._policy.backlog or self._faulty)
+        elif self._faulty:
+            self._waiting.clear()  # when it returns, only the present matters
+        self._waiting.append(frame)
+        self._latest = frame
+
+    def replace(self, frame: bytes) -> None:
+        """Put a frame in place of all that the line has not begun."""
+        self._waiting.clear()
+        if not self._begun:
+            self._writing = b""
+        self.put(frame)
+
+    def poll(self) -> None:
+        """Write what the line takes without waiting. Call it often, even with nothing to send."""
+        now, policy = time.monotonic(), self._policy
+        due = now - self._looked >= policy.check
+        if not (due or self._writing or (self._waiting and not self._absent)):
+            return
+        self._looked = now
+        if self._absent or (not self._writing and policy.redraw and now - self._began >= policy.redraw):
+            self._redraw()
+        try:
+            self._write()
+        except DeviceError as error:
+            self._writing, self._begun, self._absent = b"", False, True
+            self._looked = time.monotonic()
+            if not self._faulty:
+                log.warning("the display on %s failed", self._name, exc_info=True)
+            self._tell(str(error))
 
     def close(self) -> None:
         """Deliver what is waiting, for as long as the display keeps taking it."""
-        with self._changed:
-            self._closing = True
-            self._changed.notify_all()
-        while not self._finished.wait(0.05):
-            if self._stuck_for() > self._pace.stall * (2 if self._pace.every_frame else 1):
+        patience = self._policy.stall * (2 if self._policy.every_frame else 1)
+
+        def over() -> bool:
+            if self._writing:
+                return time.monotonic() - self._began > patience
+            return self._absent or not self._waiting
+
+        try:
+            self._looked = float("-inf")  # one last try for a display that was absent
+            self.poll()
+            self._poll_until(over)
+            if self._writing:
                 self._tell(self._stalled)
-                break
-        self._finished.set()
-        self._link.close()
+        finally:
+            self._link.close()
 
     @property
     def _stalled(self) -> str:
         return f"{self._name} takes no more data. Check its cable and power."
 
-    def _stuck_for(self) -> float:
-        since = self._writing_since
-        return 0 if since is None else time.monotonic() - since
-
-    def _tell(self, problem: str | None) -> None:
-        with self._telling:
-            if (problem is None) != (self._problem is None) and not self._finished.is_set():
-                with self._changed:
-                    self._problem = problem
-                    self._changed.notify_all()
-                self._report(problem)  # which may well lead to a `put`
-
-    def _take(self) -> bytes | None:
-        """The next bytes to write: none if it is idle, and None if it is done."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._waiting or self._closing, self._pace.check)
-            if not self._waiting:
-                return None if self._closing else b""
-            data = self._waiting.popleft()
-            while self._waiting and len(data) + len(self._waiting[0]) <= self._pace.batch:
-                data += self._waiting.popleft()
-            self._changed.notify_all()
-            return data
+    def _redraw(self) -> None:
+        if self._absent or not self._waiting:
+            self.replace(self._latest)
 
     def _write(self) -> None:
-        drawn = time.monotonic()
-        while not self._finished.is_set() and (data := self._take()) is not None:
-            now = time.monotonic()
-            if not data and self._pace.redraw and now - drawn >= self._pace.redraw:
-                data = self._latest
-            drawn = now if data else drawn
-            self._writing_since = now
-            try:
-                self._link.send(data)
-            except DeviceError as error:
-                self._writing_since = None
-                self._tell(str(error))
-                with self._changed:
-                    if self._closing:
-                        break
-                    self._changed.wait_for(lambda: self._closing, self._pace.check)
-                    self._waiting.clear()
-                    self._waiting.append(self._latest)
-            else:
-                self._writing_since = None
-                self._tell(None)
-        self._finished.set()
+        while True:
+            if not self._writing and self._waiting:
+                self._writing, self._began = self._next_batch(), time.monotonic()
+            taken = self._link.send(self._writing)
+            self._writing, self._absent = self._writing[taken:], False
+            self._begun = bool(self._writing) and (self._begun or taken > 0)
+            if self._writing:
+                if time.monotonic() - self._began > self._policy.stall:
+                    self._tell(self._stalled)
+                return
+            self._tell(None)
+            if not self._waiting:
+                return
 
-    def _watch(self) -> None:
-        while not self._finished.wait(self._pace.stall / 4):
-            if self._stuck_for() > self._pace.stall:
-                self._tell(self._stalled)
+    def _next_batch(self) -> bytes:
+        data = self._waiting.popleft()
+        while self._waiting and len(data) + len(self._waiting[0]) <= self._policy.batch:
+            data += self._waiting.popleft()
+        return data
+
+    def _poll_until(self, done: Callable[[], bool]) -> None:
+        while not done():
+            time.sleep(_NAP_SECONDS)
+            self.poll()
+
+    def _tell(self, problem: str | None) -> None:
+        if (problem is not None) != self._faulty:
+            self._faulty = problem is not None
+            self._report(problem)

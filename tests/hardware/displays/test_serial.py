@@ -1,5 +1,6 @@
-"""The serial link and its sender, on the real pyserial."""
+"""The serial link and its writer, on the real pyserial."""
 
+import select
 import socket
 import termios
 import threading
@@ -19,6 +20,10 @@ def display(tmp_path):
     display = Socket(tmp_path)
     yield display
     display.unplug()
+
+
+def poll_until(writer, condition):
+    return until(lambda: writer.poll() or condition())
 
 
 def test_the_line_is_set_as_asked(display):
@@ -59,21 +64,21 @@ def test_an_echoing_port_never_fills():
 
 def test_an_idle_display_is_missed_and_then_greeted_and_redrawn(display):
     reports = []
-    sender = DisplayWriter(
+    writer = DisplayWriter(
         "pole",
         SerialLink(display.path, LineSettings(), b"HELLO "),
         reports.append,
         WritePolicy(check=0.02, stall=30),
     )
-    sender.put(b"one ")
-    until(lambda: display.read() == b"HELLO one ")
+    writer.put(b"one ")
+    poll_until(writer, lambda: display.read() == b"HELLO one ")
     display.unplug()
-    assert "unplugged" in until(lambda: reports)[0]
-    sender.put(b"two ")
-    sender.put(b"three ")
+    assert "unplugged" in poll_until(writer, lambda: reports)[0]
+    writer.put(b"two ")
+    writer.put(b"three ")
     display.plug()
-    until(lambda: reports[1:] == [None])
-    sender.close()
+    poll_until(writer, lambda: reports[1:] == [None])
+    writer.close()
     assert display.read() == b"HELLO three "
 
 
@@ -82,12 +87,14 @@ def test_a_serial_server_that_hangs_up_is_called_again():
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.settimeout(30)
         link = SerialLink(f"socket://127.0.0.1:{server.getsockname()[1]}", LineSettings())
-        sender = DisplayWriter("pole", link, reports.append, WritePolicy(check=0.02, stall=30))
-        sender.put(b"result")
+        writer = DisplayWriter("pole", link, reports.append, WritePolicy(check=0.02, stall=30))
+        writer.put(b"result")
         for _ in range(2):
+            poll_until(writer, lambda: select.select([server], [], [], 0)[0])
             with server.accept()[0] as peer:
+                poll_until(writer, lambda peer=peer: select.select([peer], [], [], 0)[0])
                 assert peer.recv(99) == b"result"
-        sender.close()
+        writer.close()
     assert "unplugged" in reports[0]
     assert reports[1] is None
 
@@ -95,17 +102,17 @@ def test_a_serial_server_that_hangs_up_is_called_again():
 def test_a_stalled_display_holds_nobody_up_and_returns_to_the_present(display):
     reports = []
     display.stall()
-    sender = DisplayWriter(
+    writer = DisplayWriter(
         "pole", SerialLink(display.path, LineSettings()), reports.append, WritePolicy(backlog=8, **QUICK)
     )
-    sender.put(b"first ")
-    assert "takes no more data" in until(lambda: reports)[0]
+    writer.put(b"first ")
+    assert "takes no more data" in poll_until(writer, lambda: reports)[0]
     for number in range(10_000):
-        sender.put(b"%d " % number)
-        assert sender.backlog <= 8
+        writer.put(b"%d " % number)
+        assert writer.backlog <= 8
     display.stall(False)
-    until(lambda: display.read() == b"first 9999 ")
-    sender.close()
+    poll_until(writer, lambda: display.read() == b"first 9999 ")
+    writer.close()
     assert reports[1] is None
 
 
@@ -113,38 +120,38 @@ def test_a_replay_delivers_every_frame_whole_through_a_short_stall(display):
     reports = []
     frames = [b"%040d\r\n" % number for number in range(3000)]
     pace = WritePolicy(backlog=3000, every_frame=True, batch=512, **QUICK)
-    sender = DisplayWriter("pole", SerialLink(display.path, LineSettings()), reports.append, pace)
+    writer = DisplayWriter("pole", SerialLink(display.path, LineSettings()), reports.append, pace)
     for frame in frames:
-        sender.put(frame)
-    until(lambda: reports)  # nobody reads, so the pty fills
-    until(lambda: display.read() == b"".join(frames))
-    sender.close()
+        writer.put(frame)
+    poll_until(writer, lambda: reports)  # nobody reads, so the pty fills
+    poll_until(writer, lambda: display.read() == b"".join(frames))
+    writer.close()
 
 
 def test_a_replay_waits_for_a_slow_display_but_not_for_a_stalled_one(display):
     link = VirtualLink()
-    sender = DisplayWriter("pole", link, print, WritePolicy(backlog=2, every_frame=True, stall=30))
+    writer = DisplayWriter("pole", link, print, WritePolicy(backlog=2, every_frame=True, stall=30))
     frames = [b"%d" % number for number in range(200)]
     for frame in frames:
-        sender.put(frame)
-    sender.close()
+        writer.put(frame)
+    writer.close()
     assert link.sent == frames
 
     reports = []
     display.stall()
-    sender = DisplayWriter(
+    writer = DisplayWriter(
         "pole", SerialLink(display.path, LineSettings()), reports.append, WritePolicy(2, True, **QUICK)
     )
     for frame in frames:
-        sender.put(frame)
-    assert sender.backlog == 2
-    sender.close()
+        writer.put(frame)
+    assert writer.backlog == 2
+    writer.close()
     assert reports == ["pole takes no more data. Check its cable and power."]
 
 
 def test_a_display_that_may_have_lost_power_is_redrawn():
     link = VirtualLink()
-    sender = DisplayWriter("pole", link, print, WritePolicy(redraw=0.01, check=0.01))
-    sender.put(b"result")
-    until(lambda: link.sent[:3] == [b"result"] * 3)
-    sender.close()
+    writer = DisplayWriter("pole", link, print, WritePolicy(redraw=0.01, check=0.01))
+    writer.put(b"result")
+    poll_until(writer, lambda: link.sent[:3] == [b"result"] * 3)
+    writer.close()

@@ -32,8 +32,8 @@ class Dashboard:
 
     def show(self, view: View, events: Sequence[Event]) -> None:
         # What the dashboard itself says is not repeated above it.
-        on_board = {alert.kind for alert in view.alerts[:2]} | ({"refused"} if view.notice else set())
-        events = [event for event in events if event.get("kind", event["event"]) not in on_board]
+        on_dashboard = {alert.kind for alert in view.alerts[:2]} | ({"refused"} if view.notice else set())
+        events = [event for event in events if event.get("kind", event["event"]) not in on_dashboard]
         lines = [line for event in events for line in (*_result(event), *remarks(event), *money_calls(event))]
         with self._lock:
             self._view = view
@@ -51,6 +51,11 @@ class Dashboard:
         with self._lock:
             self._footer = text
             self._draw()
+
+    def blank(self) -> None:
+        with self._lock:
+            self._view = None
+            self._live.update(Text(""), refresh=True)
 
     def close(self) -> None:
         self.footer("")

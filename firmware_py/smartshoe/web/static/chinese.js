@@ -60,6 +60,7 @@ const ENDS_SHOE = "请呼叫主管。解除后本局作废、本靴结束，请�
 
 export const CHINESE_ADVICE = {
   storage: "无法写入记录。请清理存储空间，恢复后将自动处理等待中的牌。",
+  software: "有一次输入处理失败。若手牌与桌面不符请更正，或将本局作废，然后解除。",
   camera: "请停止发牌，检查窗口、光源和线缆。解除后可人工输入牌继续。",
   resumed: CONFIRM,
   "check-hands": CONFIRM,
