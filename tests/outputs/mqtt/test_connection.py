@@ -6,6 +6,7 @@ import socket
 import threading
 
 import pytest
+from paho.mqtt.client import Client
 
 from smartshoe.config.mqtt import BrokerSettings
 from smartshoe.outputs.mqtt.broker import Broker
@@ -18,7 +19,11 @@ from tests.outputs.mqtt.network import PATIENCE, broker, until  # noqa: F401
 
 @pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="descriptors are counted in /proc")  # noqa: PTH112
 @pytest.mark.parametrize(
-    ("reply", "words"), [(b"", "hung up at once"), (b"\x20\x05\x00\x00\x02\x7f\x00", "does not speak MQTT")]
+    ("reply", "words"),
+    [
+        (b"", "hung up at once"),
+        (b"\x20\x05\x00\x00\x02\x7f\x00", "Check the port"),  # some pahos raise on it, others hang up
+    ],
 )
 def test_failed_attempts_are_explained_and_leave_no_thread_or_socket(reply, words):
     def peer(server):
@@ -42,6 +47,15 @@ def test_failed_attempts_are_explained_and_leave_no_thread_or_socket(reply, word
             until(lambda: all(now <= then for now, then in zip(in_use(), before, strict=True)))
         finally:
             gc.enable()
+
+
+def test_an_exception_on_pahos_thread_is_explained(broker, monkeypatch):
+    def malformed(*_):
+        raise KeyError(127)
+
+    monkeypatch.setattr(Client, "loop_read", malformed)
+    with pytest.raises(BrokerUnavailable, match="does not speak MQTT"):
+        Broker(broker.start().url, BrokerSettings(), "t").connect("t")
 
 
 def test_a_flood_waits_in_the_broker_and_does_not_hold_up_leaving(broker):
