@@ -17,6 +17,7 @@ from smartshoe.hall.messages import Malformed, parse
 from smartshoe.hall.records import HallRecords
 from smartshoe.hall.terminal import HallTerminal
 from smartshoe.outputs.mqtt.ledger import KEPT
+from tests.outputs.mqtt.network import released_payloads
 
 
 class Hall:
@@ -289,6 +290,14 @@ def test_version_1_records_open(tmp_path):
         hall = Hall(records)
         assert hall.shows("table", "results", "coups") == ("table-1", "Bp T", 3)
         assert not hall.coup(4, 3, table="table-1", stream="b")
+
+
+@pytest.mark.parametrize("leaves", [("events",), ("status",), ("events", "status")])
+def test_version_1_payloads_are_understood(hall, leaves):
+    for topic, body in released_payloads():
+        if topic.endswith(leaves):
+            hall.floor.take(parse(topic, body.encode()), hall.now)
+    assert hall.shows("table", "results") == ("table-7", "Pp B P T")
 
 
 def test_records_that_are_in_use_newer_or_foreign_are_refused_and_left_alone(tmp_path):

@@ -1,5 +1,6 @@
 import asyncio
 import os
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -96,3 +97,8 @@ def test_a_new_pin_locks_every_console(door):
     visit = door.unlock(CROUPIER)
     door.pin_codes.set("croupier", "1111")
     assert not door.admits(visit)
+
+
+def test_a_version_1_pin_file_opens():
+    codes = PinCodes(Path(__file__).with_name("pins-version-1.json"))
+    assert [codes.check(pin) for pin in ("2468", "13579", "1357")] == ["croupier", "supervisor", None]

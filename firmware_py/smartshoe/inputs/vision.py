@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 from smartshoe.config.reader import ReaderSettings
 from smartshoe.storage.files import read_text, write_atomically
 
-# OpenCV is imported only when a reader is opened, as every command loads these settings.
+# OpenCV is imported only when a reader is opened, so a table with typed cards starts without it.
 if TYPE_CHECKING:
     from smartshoe_vision.calibration.stills import StillReader
     from smartshoe_vision.media.stored import Stored

@@ -9,6 +9,7 @@ import subprocess
 import threading
 import time
 import urllib.request
+from pathlib import Path
 
 import pytest
 from paho.mqtt.client import Client
@@ -19,6 +20,9 @@ from tests.conftest import COMMAND
 from tests.table.felt import deal
 
 PATIENCE = 90
+RELEASED_WORDS = (
+    "dealer:Ann 9S 2D 9H 3C  KS 5D 2C QH 4H 3C  4S 4D 3H 3C fix:P1:5S  ? key:8S 2D KH 3C void 6S 6D KH KC"
+)
 
 
 def until(condition):
@@ -43,6 +47,12 @@ def coups(count, seed=1):
 
 def typed(dealt):
     return "".join(cards for cards, _ in dealt)
+
+
+def released_payloads():
+    """Each topic and payload that version 1 published for RELEASED_WORDS."""
+    lines = Path(__file__).with_name("payloads-version-1.txt").read_text().splitlines()
+    return [line.split(" ", 1) for line in lines]
 
 
 class Mosquitto:

@@ -12,7 +12,17 @@ from smartshoe.errors import InputError
 from smartshoe.outputs.mqtt.broker import Broker
 from smartshoe.outputs.mqtt.endpoint import BrokerUnavailable
 from smartshoe.outputs.mqtt.outbox import MemoryOutbox
-from tests.outputs.mqtt.network import PATIENCE, broker, coups, heard, launch, typed, until  # noqa: F401
+from tests.outputs.mqtt.network import (  # noqa: F401
+    PATIENCE,
+    RELEASED_WORDS,
+    broker,
+    coups,
+    heard,
+    launch,
+    released_payloads,
+    typed,
+    until,
+)
 
 # ruff: noqa: F811
 
@@ -45,6 +55,18 @@ def test_a_run_from_files_publishes_each_event_in_order_before_it_exits(broker, 
     assert heard(late, "events") == []
     smartshoe("run", "--table", "Salon 1", "--mqtt", broker.url)
     assert closed(client, 2)["stream"] != status["stream"]
+
+
+def test_every_field_that_version_1_published_is_still_published(broker, smartshoe):
+    client = broker.start().client()
+    smartshoe("run", "--table", "table-7", "--mqtt", broker.url, stdin=RELEASED_WORDS)
+    status = closed(client)
+    then = [json.loads(body) for _, body in released_payloads()]
+    then = [payload for payload in then if "event" in payload or payload["closed"]]
+    for old, new in zip(then, [*heard(client, "smartshoe/table-7/events"), status], strict=True):
+        kept = old.keys() - {"time", "stream", "title", "detail", "advice"}  # those may be reworded
+        assert old.keys() <= new.keys()
+        assert {name: new[name] for name in kept} == {name: old[name] for name in kept}
 
 
 def test_the_journal_keeps_what_is_owed_until_a_later_run_finds_the_broker(broker, smartshoe):
