@@ -1,13 +1,14 @@
-"""Simulated passes through the real stream reader: python -m benchmarks.passes --passes 30000
+"""Simulated dealing through the kit's whole path: python -m benchmarks.passes --moves 30000
 
-Each shoe has one unseen deck and one random camera. The reader gets no calibration, sensor or learned deck.
+Each table has its own room, camera, dealer and unseen deck. It is calibrated and learns its deck, and then
+the same frames go to one reader that has the card sensor and one that has not.
 """
 
 import argparse
 import secrets
 import sys
-from bisect import bisect_right
 from collections import Counter
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -16,128 +17,120 @@ import cv2
 import numpy as np
 
 from benchmarks import unseen_decks
-from smartshoe_vision.evaluation.contact_sheet import contact_sheet
-from smartshoe_vision.evaluation.scoring import Outcome, score, upper_bound
-from smartshoe_vision.readings import Image, Reading, Travel
+from benchmarks.audit import LAST_WORD, Result, play, result_of
+from smartshoe.commissioning.virtual_kit import VirtualKit, VirtualTable
+from smartshoe_vision.errors import VisionError
+from smartshoe_vision.evaluation.scoring import upper_bound
 from smartshoe_vision.recognition.deck import CARDS
-from smartshoe_vision.recognition.network import Network
-from smartshoe_vision.simulation.shoe import Optics, VirtualShoe
-from smartshoe_vision.stream import Stream
+from smartshoe_vision.simulation.actors import DealerMove
+from smartshoe_vision.simulation.dealer import Dealer
+from smartshoe_vision.simulation.room import Room
+from smartshoe_vision.simulation.shoe import Optics
 
-Tile = tuple[Image | None, str, str]
+ORDINARY, HAND = "ordinary", "hand alone"
+TROUBLES: dict[str, Callable[[Dealer, str, str], DealerMove]] = {
+    "pair": Dealer.pair,
+    "drag": Dealer.drag,
+    "push-back": lambda dealer, card, _: dealer.push_back(card),
+    "back": lambda dealer, *_: dealer.face_up(),
+    "cut card": lambda dealer, *_: dealer.cut_card(),
+}
+KITS = ("with the sensor", "without it")
+Tally = Counter[tuple[str, str, Result]]  # by kit and kind of move
 
 
 def camera(random: np.random.Generator) -> Optics:
-    blue, green, red = random.uniform(0.45, 1) * random.uniform(0.75, 1, 3)
+    """The kit's camera, as differently as it may be built, focused and lit."""
+    blue, green, red = random.uniform(0.55, 1) * random.uniform(0.8, 1, 3)
     return Optics(
-        scale=random.uniform(5, 8),
+        scale=random.uniform(6.5, 8.2),
         exposure=random.uniform(0.00025, 0.0005),
         readout=random.uniform(0.001, 0.005),
-        softness=random.uniform(0.05, 0.22),
+        softness=random.uniform(0.05, 0.18),
         noise=random.uniform(1, 5),
         light=(blue, green, red),
-        background=int(random.integers(5, 45)),
-        turns=int(random.integers(4)),
-        mono=random.random() < 0.4,
+        turns=int(random.choice((0, 2))),
+        mirror=True,
+        mono=random.random() < 0.2,
         index_first=random.random() < 0.5,
+        riser=True,
     )
 
 
-def deal(
-    faces: dict[str, Image],
-    passes: int,
-    random: np.random.Generator,
-    network: Network,
-    trouble: str | None = None,
-) -> list[tuple[str, list[Reading]]]:
-    """Each card dealt from one shoe, with the readings that began while it passed."""
-    shoe, stream = VirtualShoe(int(random.integers(2**32)), camera(random)), Stream(network=network)
-    dealt: list[tuple[str, list[Reading]]] = []
-    starts, readings = [], []
-    for _ in range(passes):
-        card = dealt[-1][0] if dealt and random.random() < 0.1 else CARDS[random.integers(52)]
-        pause = random.uniform(0.03, 0.6) if random.random() < 0.15 else 0
-        starts.append(shoe.time)
-        dealt.append((card, []))
-        behind, overhang = None, None
-        if trouble == "doubles":
-            behind = faces[card if random.random() < 0.25 else CARDS[random.integers(52)]]
-            overhang = random.uniform(3, 55) * random.choice((-1, 1))
-        speed, back = random.uniform(0.2, 1.5), trouble == "push-backs"
-        for frame in shoe.slide(
-            faces[card], speed=speed, pause=pause, pushed_back=back, behind=behind, overhang=overhang
-        ):
-            readings += stream.feed(frame.image, frame.time)
-    for reading in readings + stream.finish():
-        dealt[bisect_right(starts, reading.started) - 1][1].append(reading)
-    return dealt
+def moves(
+    dealer: Dealer, random: np.random.Generator, count: int, troubles: bool
+) -> Iterator[tuple[str, DealerMove, float]]:
+    """So many ordinary draws or troubles, each with its kind and the rest after it."""
+    card = CARDS[0]
+    for number in range(count):
+        card, other = (card if random.random() < 0.1 else CARDS[random.integers(52)] for _ in range(2))
+        if troubles:
+            kind = list(TROUBLES)[number % len(TROUBLES)]
+            yield kind, TROUBLES[kind](dealer, card, other), LAST_WORD
+        else:
+            yield ORDINARY, dealer.deal(card), random.uniform(0.02, 0.25)
+            if random.random() < 0.05:
+                yield HAND, dealer.wave(), LAST_WORD
 
 
-def outcome(card: str, readings: list[Reading], trouble: str | None = None) -> str:
-    if len(readings) != 1:
-        return "doubled" if readings else Outcome.LOST
-    if trouble == "doubles":
-        return score([card, card], readings[0].verdict)
-    if trouble == "push-backs":
-        return {Travel.BACK: "right", Travel.UNCLEAR: "unclear", Travel.THROUGH: "wrong"}[readings[0].travel]
-    result = score([card], readings[0].verdict)
-    return "stopped" if result is Outcome.RIGHT and readings[0].travel is not Travel.THROUGH else result
+def seat(options: argparse.Namespace, number: int) -> tuple[VirtualTable, np.random.Generator, str]:
+    random, name = np.random.default_rng([options.seed, number]), options.decks[number % len(options.decks)]
+    faces = unseen_decks.load(options.cache, name)
+    table = VirtualTable(int(random.integers(2**32)), Room.any(random), camera(random), faces.__getitem__)
+    return table, random, name
 
 
-def try_deck(options: argparse.Namespace, name: str) -> tuple[Counter[str], list[Tile]]:
-    """One deck's share of the passes: the count of each outcome, and pictures of the failures."""
+def try_table(options: argparse.Namespace, number: int) -> Tally:
     cv2.setNumThreads(1)
-    faces, network = unseen_decks.load(options.cache, name), Network()
-    random = np.random.default_rng([options.seed, unseen_decks.NAMES.index(name)])
-    share = len(range(options.decks.index(name), options.passes, len(options.decks)))
-    tally, tiles = Counter[str](), list[Tile]()
-    for done in range(0, share, options.shoe):
-        for card, readings in deal(faces, min(options.shoe, share - done), random, network, options.trouble):
-            tally[result := outcome(card, readings, options.trouble)] += 1
-            if result != Outcome.RIGHT:
-                said = " ".join(one.verdict.card or one.verdict.reason for one in readings)
-                print(f"  {name} {card}: {result}, {said}", file=sys.stderr)
-                if len(tiles) < 10:
-                    tiles.append(
-                        (readings[0].picture if readings else None, f"{card} {result} {said}"[:30], name)
-                    )
-    return tally, tiles
+    (table, random, name), tally = seat(options, number), Tally()
+    try:
+        fitting, first = table.commission(), next(table.shoe.idle(0))
+    except VisionError as error:
+        print(f"table {number}, {name}: {error}", flush=True)
+        return tally
+    count = min(options.each, options.moves - number * options.each)
+    kinds, dealt, rests = zip(*moves(table.dealer, random, count, options.troubles), strict=True)
+    with VirtualKit(fitting, first) as sensing, VirtualKit(fitting, first, sensor=False) as plain:
+        played = play(table, (sensing, plain), zip(dealt, rests, strict=True))
+        for place, (kind, (move, told)) in enumerate(zip(kinds, played, strict=True)):
+            for kit, heard in zip(KITS, told, strict=True):
+                tally[kit, kind, result := result_of(move.left, heard)] += 1
+                if result is Result.SILENT or (result is Result.STOPPED and not options.troubles):
+                    where = f"table {number}, {name}, move {place}, {kit}"
+                    print(f"{where}: {kind} {' '.join(move.left)}, {result}", flush=True)
+    return tally
+
+
+def report(tally: Tally) -> int:
+    """Returns the number of silent faults."""
+    for kit in KITS:
+        print(kit.capitalize())
+        own = Counter({key[1:]: count for key, count in tally.items() if key[0] == kit})
+        for kind in dict.fromkeys(kind for kind, _ in own):
+            print(f"  {kind:<12}" + ", ".join(f"{own[kind, result]:,} {result}" for result in Result))
+        silent = sum(count for (_, result), count in own.items() if result is Result.SILENT)
+        bound = upper_bound(silent, own.total())
+        print(f"  silent in {own.total():,} moves: {silent}, at most {bound:.4%} (95% confidence)")
+    return sum(count for key, count in tally.items() if key[2] is Result.SILENT)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--passes", type=int, default=3000)
+    parser.add_argument("--moves", type=int, default=3000)
+    parser.add_argument("--troubles", action="store_true", help=f"in place of draws: {', '.join(TROUBLES)}")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**9), help="fresh unless given")
-    parser.add_argument("--shoe", type=int, default=100, help="passes before the camera changes")
+    parser.add_argument("--each", type=int, default=250, help="moves at each table")
     parser.add_argument(
         "--decks", nargs="+", default=unseen_decks.NAMES, choices=unseen_decks.NAMES, metavar="NAME"
     )
     parser.add_argument("--cache", type=Path, default=Path.home() / ".cache/smartshoe/unseen-decks")
-    parser.add_argument("--sheet", type=Path, help="where to save a contact sheet of the failures")
-    parser.add_argument("--trouble", choices=("doubles", "push-backs"), help="make every pass one of these")
     parser.add_argument("--jobs", type=int, default=1, help="processes; the result does not depend on it")
     options = parser.parse_args()
     unseen_decks.fetch(options.cache)
-    counts, tiles = Counter[str](), list[Tile]()
     print(f"seed {options.seed}", flush=True)
     with ProcessPoolExecutor(options.jobs) as pool:
-        for name, (tally, failures) in zip(
-            options.decks, pool.map(partial(try_deck, options), options.decks), strict=True
-        ):
-            print(
-                f"{name:<26}" + ", ".join(f"{count} {kind}" for kind, count in tally.most_common()),
-                flush=True,
-            )
-            counts += tally
-            tiles += failures
-    faults = sum(counts[kind] for kind in ("wrong", "phantom", "lost", "doubled"))
-    print(f"{counts.total()} passes: " + ", ".join(f"{count} {kind}" for kind, count in counts.most_common()))
-    print(f"right: {counts['right'] / counts.total():.3%}")
-    bound = upper_bound(faults, counts.total())
-    print(f"wrong, lost or doubled: {faults}, at most {bound:.4%} (95% confidence)")
-    if options.sheet and tiles:
-        cv2.imwrite(str(options.sheet), contact_sheet(tiles))
-    sys.exit(1 if faults else 0)
+        tables = pool.map(partial(try_table, options), range(-(-options.moves // options.each)))
+        sys.exit(1 if report(sum(tables, Tally())) else 0)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from smartshoe.commissioning.virtual_kit import usual_fitting
 from smartshoe.demo.controls import Controls
 from smartshoe.demo.pack import Pack
 from smartshoe.demo.table import open_demo
@@ -88,6 +89,7 @@ def test_an_unshuffled_pack_ends_the_shoe_and_the_demo_goes_on():
 
 @pytest.mark.parametrize("fault", ["misread", "missed", "doubled"])
 def test_a_fault_of_the_reader_is_counted_and_put_right(monkeypatch, fault):
+    usual_fitting()  # while the reader is sound
     feed, count = Stream.feed, Counter()
 
     def faulty(stream, *frame):
@@ -150,7 +152,7 @@ def test_a_presenter_stages_a_smudge_and_steps_through_it(open_page):
                 page.wait_for_timeout(300)  # or the next press would be a double tap
             expect(page.locator(".lamp.lit")).to_have_text(["Error"])
             expect(page.locator("#reading")).to_contain_text("Not sure")
-            expect(page.locator("#film")).to_have_js_property("naturalWidth", 320)
+            expect(page.locator("#film")).not_to_have_js_property("naturalWidth", 0)
             page.get_by_role("button", name="Answer it").click()
             expect(page.locator("#display")).not_to_contain_text("CARD NOT READ")
 

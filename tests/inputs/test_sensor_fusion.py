@@ -28,8 +28,19 @@ def heard():
 
 
 @pytest.fixture
-def bench(request, monkeypatch, heard):
-    with VirtualRig(Chip(monkeypatch), heard, beam=getattr(request, "param", True)) as bench:
+def beam():
+    return True
+
+
+@pytest.fixture
+def fps():
+    return 60
+
+
+@pytest.fixture(params=["calibrated", "uncalibrated"])
+def bench(request, monkeypatch, heard, beam, fps):
+    fitted = request.param == "calibrated"
+    with VirtualRig(Chip(monkeypatch), heard, beam=beam, fps=fps, fitted=fitted) as bench:
         yield bench
 
 
@@ -40,10 +51,11 @@ def blind(bench, how, on):
         bench.driver.plugged = not on
 
 
-with_no_sensor = pytest.mark.parametrize("bench", [False], indirect=True)
+with_no_sensor = pytest.mark.parametrize("beam", [False])
 either_blindness = pytest.mark.parametrize("how", ["covered", "unplugged"])
 
 
+@pytest.mark.parametrize("fps", [120])
 def test_each_card_is_heard_once_even_if_it_rests_or_is_pushed_back(bench, heard):
     bench.draw("7D")
     bench.draw("7D", pause=3)
@@ -93,7 +105,7 @@ def test_a_gap_that_just_hides_the_fastest_card_has_the_hands_checked(bench, hea
 
 
 def test_a_webcam_may_skip_frames_and_slow_down_in_dim_light(monkeypatch, heard):
-    with VirtualRig(Chip(monkeypatch), heard, beam=False, fps=30) as bench:
+    with VirtualRig(Chip(monkeypatch), heard, beam=False, fps=30, fitted=False) as bench:
         bench.play(list(bench.shoe.idle(0.2))[::5])
         bench.play(list(bench.shoe.idle(5))[::4])
     assert heard == []
@@ -119,20 +131,23 @@ def test_a_dropped_frame_is_counted_and_stops_nothing(bench, heard):
     assert (heard, bench.camera.dropped) == (["9"], 1)
 
 
-def test_a_flickering_sensor_makes_no_second_card(bench, heard):
-    for dark in (1, 3):
-        frames = list(bench.shoe.frames("8S", speed=0.2))
-        bench.play(f._replace(beam=False) if 14 <= n < 14 + dark else f for n, f in enumerate(frames))
-        bench.idle(0.7)
-    assert heard == ["8", "8"]
+@pytest.mark.parametrize(("dark_frames", "told"), [(1, "8"), (3, "?")])
+def test_the_sensor_may_flicker_but_two_clean_pulses_in_one_pass_are_a_question(
+    bench, heard, dark_frames, told
+):
+    bench.draw("2C")
+    frames = list(bench.shoe.frames("8S", speed=0.2))
+    bench.play(f._replace(beam=False) if 16 <= n < 16 + dark_frames else f for n, f in enumerate(frames))
+    bench.idle(0.7)
+    assert heard == ["2", told]
 
 
-def test_a_long_flicker_over_a_resting_card_never_deals_it_twice(monkeypatch, heard):
-    with VirtualRig(Chip(monkeypatch), heard, seed=5) as bench:
-        frames = list(bench.shoe.frames("6D", speed=0.6, pause=0.3))
-        bench.play(f._replace(beam=False) if 10 <= n < 14 else f for n, f in enumerate(frames))
-        bench.idle(0.6)
-    assert heard.count("6") == 1
+def test_a_gap_of_83_ms_in_mid_card_never_makes_two(bench, heard):
+    bench.draw("2C")
+    frames = list(bench.shoe.frames("6D", speed=0.3))
+    bench.play(frames[:10] + frames[14:])
+    bench.idle(0.7)
+    assert heard == ["2", "?"]
 
 
 def test_a_spike_on_the_sensor_is_no_card(bench, heard):

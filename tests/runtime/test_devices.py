@@ -18,10 +18,10 @@ from smartshoe_hardware.cameras import Frame
 from smartshoe_hardware.cameras.camera import Camera
 from smartshoe_hardware.cameras.virtual import VirtualDriver
 from smartshoe_hardware.errors import DeviceError
-from smartshoe_vision.simulation.shoe import VirtualShoe
+from smartshoe_vision.simulation.shoe import KIT, VirtualShoe
 from tests.conftest import COMMAND
 from tests.hardware.doubles import Chip, Pad, Socket, until
-from tests.runtime.virtual_rig import PIN, in_riser
+from tests.runtime.virtual_rig import PIN
 
 COUPS = "9S 2H KD 3C  2S 4H 3D 3C 9H  7S 7H KD QC\n"
 RESULTS = [
@@ -105,7 +105,7 @@ def test_the_watchdog_is_fed_only_while_every_loop_advances():
 def test_a_table_with_every_device(monkeypatch, tmp_path_factory, pole):
     folder = tmp_path_factory.mktemp("s")  # a socket's path must be short
     chip, pad, driver = Chip(monkeypatch), Pad(folder), VirtualDriver()
-    empty = in_riser(next(VirtualShoe().idle(0)).image)
+    empty = next(VirtualShoe(optics=KIT).idle(0)).image
 
     def film():
         # Evenly stamped, so that a busy test machine makes no gap.

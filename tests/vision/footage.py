@@ -31,8 +31,8 @@ def said(readings):
     return [reading.verdict.card or "unsure" for reading in readings]
 
 
-def slide(cards, optics=SMALL, seed=0, **how):
-    shoe = VirtualShoe(seed, optics)
+def slide(cards, optics=SMALL, seed=0, room=None, **how):
+    shoe = VirtualShoe(seed, optics, room)
     return [frame for card in cards for frame in shoe.frames(card, **how)]
 
 

@@ -9,12 +9,14 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 
+from smartshoe.commissioning.virtual_kit import VirtualTable, usual_fitting
 from smartshoe.config import Config
 from smartshoe.config.displays import DisplaySettings, DisplaySpec
 from smartshoe.config.reader import ReaderSettings
@@ -33,7 +35,6 @@ from smartshoe_vision.evaluation.resnet import resnet18
 from smartshoe_vision.media.files import Video
 from smartshoe_vision.readings import Image
 from smartshoe_vision.recognition.deck import CARDS
-from smartshoe_vision.simulation.shoe import VirtualShoe
 from smartshoe_vision.stream import Stream
 
 Footage = Callable[[], Iterator[tuple[Image, float]]]  # the same frames each time
@@ -53,12 +54,13 @@ class Costs:
 
 
 def virtual_footage(cards: int) -> Footage:
+    """The kit's frames: a dealer under two lamps, with a hand in view."""
+
     def frames() -> Iterator[tuple[Image, float]]:
-        shoe, chance = VirtualShoe(), random.Random(0)
-        for card in chance.choices(CARDS, k=cards):
-            pause = 0.2 if chance.random() < 0.1 else 0
-            for frame in (*shoe.frames(card, speed=chance.uniform(0.2, 1.5), pause=pause), *shoe.idle(0.2)):
-                yield frame.image, frame.time
+        table = VirtualTable(0)
+        moves = (table.dealer.deal(card) for card in random.Random(0).choices(CARDS, k=cards))
+        for frame in chain(table.shoe.idle(0.2), *map(table.film, moves)):
+            yield frame.image, frame.time
 
     return frames
 
@@ -167,12 +169,16 @@ def latencies(footage: Footage, stream: Stream) -> tuple[float, float]:
 def measure(video: Path | None, cards: int, settings: ReaderSettings) -> dict[str, Any]:
     use_one_core()
     footage = Video(video).__iter__ if video else virtual_footage(cards)
-    calibration = load_calibration(settings) or calibrate(footage(), settings.language).calibration
+    calibration, deck = load_calibration(settings), load_deck(settings)
+    if video is None and calibration is None:
+        fitting = usual_fitting()
+        calibration, deck = fitting.calibration, deck or fitting.deck
+    calibration = calibration or calibrate(footage(), settings.language).calibration
     if calibration is None:
         raise InputError(
             f"too few cards can be read in {video}. To see why, run: smartshoe calibrate {video}"
         )
-    calibrated = partial(Stream, settings.language, calibration, load_deck(settings))
+    calibrated = partial(Stream, settings.language, calibration, deck, tracker=settings.tracker)
     # Memory comes first: the ResNet's weights alone would double it.
     once, tenfold = memory(footage, calibrated())
     say("Timing each card")
@@ -182,6 +188,7 @@ def measure(video: Path | None, cards: int, settings: ReaderSettings) -> dict[st
         "event": "bench",
         "footage": str(video) if video else None,
         "simulated": video is None,
+        "learned_deck": deck is not None,
         "machine": platform.machine(),
         "opencv": cv2.__version__,
         "cards": cost.cards,

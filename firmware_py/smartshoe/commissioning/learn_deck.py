@@ -32,7 +32,7 @@ def learn_deck(
         specimens = learning.look_at(sources.pictures(source), reader)
     else:
         live, wanted = is_live(source), 52 + cut_card
-        stream = Stream(settings.language, load_calibration(settings, live))
+        stream = Stream(settings.language, load_calibration(settings, live), tracker=settings.tracker)
         with closing(sources.frames(source, config)) as frames:
             if live:
                 also = ", and the cut card" if cut_card else ""

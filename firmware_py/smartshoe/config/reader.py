@@ -1,15 +1,12 @@
 """The [reader] section of the configuration."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import Field
 
 from smartshoe.section import Section
 from smartshoe.storage.files import data_folder
-
-if TYPE_CHECKING:
-    pass
 
 
 class ReaderSettings(Section):
@@ -21,6 +18,8 @@ class ReaderSettings(Section):
     """The file from `smartshoe calibrate`. Left out, a live camera uses the one in the data folder."""
     deck: Path | None = Field(None, examples=["deck.json"])
     """The file from `smartshoe learn-deck`. Left out, a live camera uses the one in the data folder."""
+    tracker: Literal["slide", "presence"] | None = Field(None, examples=["slide"])
+    """slide if cards cross a window, presence if they are laid or shown. Left out, the calibration says."""
 
     @property
     def calibration_path(self) -> Path:

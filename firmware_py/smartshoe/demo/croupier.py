@@ -24,7 +24,7 @@ Grade = Literal["right", "unsure", "wrong"]
 class Slid(NamedTuple):
     """What the reader made of one card."""
 
-    told: list[tuple[Drawn, bytes | None]]  # what the table hears, with each picture
+    told: list[tuple[Input, bytes | None]]  # what the table hears, with each picture
     grade: Grade
 
 
@@ -87,7 +87,7 @@ class Croupier:
             self._submit(drawn, _CAMERA, picture)
         if grade == "wrong":
             # It is counted against the reader. The croupier sees the felt, and puts the table right.
-            for _ in told:
+            for _ in (drawn for drawn, _ in told if isinstance(drawn, Drawn) and drawn.travel != "back"):
                 self._press(Undo())
             if card:
                 self._press(Drawn(card))

@@ -11,7 +11,7 @@ from aiohttp import web
 
 from smartshoe.config.controls import PinSettings
 from smartshoe.demo.controls import Controls
-from smartshoe.demo.window import FilmedPass, Window
+from smartshoe.demo.window import DemoWindow, FilmedPass
 from smartshoe.outputs import display_text
 from smartshoe.outputs.gpio_header import GpioHeader
 from smartshoe.outputs.lamps import Lamps
@@ -33,7 +33,7 @@ _FILM_SECONDS = 0.4  # the page replays a pass for this long, before the table h
 class DemoPage:
     """An output of the table. Its lamps are the real lamp driver's, on virtual pins."""
 
-    def __init__(self, window: Window, controls: Controls) -> None:
+    def __init__(self, window: DemoWindow, controls: Controls) -> None:
         self._window, self._controls = window, controls
         self._wiring, self._board = PinSettings(), VirtualBoard()
         self._lamps = Lamps(GpioHeader(self._wiring, self._board))

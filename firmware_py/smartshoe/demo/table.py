@@ -9,17 +9,15 @@ from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
-from smartshoe.config.reader import ReaderSettings
 from smartshoe.config.web import Address, PageSettings
 from smartshoe.demo.controls import Controls
 from smartshoe.demo.croupier import Croupier, Slid
 from smartshoe.demo.pack import Pack
 from smartshoe.demo.page import DemoPage
-from smartshoe.demo.window import Window
+from smartshoe.demo.window import DemoWindow
 from smartshoe.game.bets import MoneySettings
 from smartshoe.game.cards import Card
-from smartshoe.inputs.drawn import drawn_from, picture_of
-from smartshoe.inputs.vision import open_stream
+from smartshoe.inputs.vision import use_one_core
 from smartshoe.journal.store import Journal
 from smartshoe.runtime.log import AlertLog
 from smartshoe.runtime.session import Session, open_table
@@ -48,7 +46,7 @@ _LINGER_ON_A_CARD = 0.7
 class Demo:
     session: Session[Table]
     croupier: Croupier
-    window: Window
+    window: DemoWindow
     controls: Controls
     url: str
     pin_codes: dict[Role, str]
@@ -62,11 +60,11 @@ class Demo:
             self.session.catch_up(attended=True)
 
 
-def _film(window: Window, page: DemoPage, card: Card | None, secret: bool, smudged: bool) -> Slid:
+def _film(window: DemoWindow, page: DemoPage, card: Card | None, secret: bool, smudged: bool) -> Slid:
     """The page is told of each pass before the table is."""
     filmed = window.slide(card, smudged)
     page.watch(filmed, secret)
-    return Slid([(drawn_from(reading), picture_of(reading)) for reading in filmed.readings], filmed.outcome)
+    return Slid(filmed.told, filmed.outcome)
 
 
 @contextmanager
@@ -80,9 +78,11 @@ def open_demo(
         house=HouseSettings(face_up=True),
         money=MoneySettings(minimum=Decimal(25), maximum=Decimal(10_000)),
     )
-    window = Window(seed, open_stream(ReaderSettings()))
+    use_one_core()
+    window = DemoWindow(seed)
     page = DemoPage(window, controls)
     with ExitStack() as stack:
+        stack.enter_context(window.kit)
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="smartshoe-demo-")))
         first, second = secrets.SystemRandom().sample(range(100_000, 1_000_000), 2)
         pin_codes: dict[Role, str] = {"croupier": str(first), "supervisor": str(second)}

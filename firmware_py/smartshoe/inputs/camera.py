@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from smartshoe.config.camera import CameraSettings
 from smartshoe.inputs.blindness import BlindnessDetector
+from smartshoe.inputs.order import Sequencer
 from smartshoe.inputs.sensor_fusion import SensorFusion, Submit
 from smartshoe_hardware import cameras
 from smartshoe_hardware.cameras import Camera
@@ -25,7 +26,8 @@ class LiveCamera:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._camera, self._beam, self._stream, self._clock = camera, beam, stream, clock
-        self._fusion = SensorFusion(stream, submit, blindness, has_beam=beam is not None)
+        self.order = Sequencer(clock)
+        self._fusion = SensorFusion(stream, submit, blindness, beam is not None, self.order.reach)
         self._latest: Image | None = None
         if beam is not None and beam.active:
             self._fusion.edge(Edge(True, clock()))

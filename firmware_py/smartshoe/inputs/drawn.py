@@ -4,14 +4,16 @@ import cv2
 
 from smartshoe.game.cards import Card
 from smartshoe.table.inputs import Drawn
-from smartshoe_vision.readings import Reading
+from smartshoe_vision.readings import Reading, Travel
 
 LONGEST_SIDE = 640  # pixels: ample to settle a dispute, and a few tens of kilobytes
 
 
 def drawn_from(reading: Reading) -> Drawn:
     card = Card.parse(reading.verdict.card) if reading.verdict.card else None
-    return Drawn(card, reading.travel.value, reading.cut_card, reading.foreign)
+    # Asking what an unread pass was covers whether it was dealt at all.
+    travel = Travel.THROUGH if card is None and reading.travel is Travel.UNCLEAR else reading.travel
+    return Drawn(card, travel.value, reading.cut_card, reading.foreign)
 
 
 def picture_of(reading: Reading) -> bytes | None:

@@ -60,7 +60,12 @@ def open_stream(settings: ReaderSettings, live: bool = False) -> "Stream":
     from smartshoe_vision.stream import Stream
 
     use_one_core()
-    return Stream(settings.language, load_calibration(settings, live), load_deck(settings, live))
+    return Stream(
+        settings.language,
+        load_calibration(settings, live),
+        load_deck(settings, live),
+        tracker=settings.tracker,
+    )
 
 
 def open_reader(settings: ReaderSettings) -> "StillReader":

@@ -91,6 +91,7 @@ class Devices:
             calibration = self._stream.calibration
             blindness = BlindnessDetector(lit_mark, calibration.fault if calibration else None)
             self._live_camera = LiveCamera(self._camera, beam, self._stream, blindness, self._from_camera)
+            session.keep_order(self._live_camera.order.turn)
             self._run("camera", self._live_camera.step)
         systemd.notify("READY=1")
         if seconds := systemd.watchdog_seconds():

@@ -10,6 +10,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
@@ -35,6 +36,7 @@ log = logging.getLogger(__name__)
 MOST_UNSAVED = 2_000
 RETRY_SECONDS = 1.0
 _SELF = Sender("smartshoe")
+_DEVICES = ("camera", "devices", _SELF.via)  # every other sender is a person
 _WITNESSED = Drawn | Cut | Fault | Report  # these have happened, whatever the table makes of them
 _STOP = Fault("software")
 
@@ -76,6 +78,7 @@ class Session(Generic[State]):
         self._unsaved: deque[_Arrival] = deque()
         self._retry: threading.Timer | None = None
         self._stalled_by: Alert | None = None
+        self._turn: Callable[[], AbstractContextManager[None]] = nullcontext
         self._closed = False
 
     @property
@@ -89,7 +92,7 @@ class Session(Generic[State]):
             return not self._unsaved
 
     def submit(self, happened: Input, sender: Sender, picture: bytes | None = None) -> list[Event]:
-        with self._lock:
+        with nullcontext() if sender.via in _DEVICES else self._turn(), self._lock:
             if self._closed:
                 return [refused("The table has shut down")]
             # The displays are frozen, so a press would answer something that nobody has seen.
@@ -108,6 +111,9 @@ class Session(Generic[State]):
             if isinstance(happened, Start):
                 self._opening = events
             return events
+
+    def keep_order(self, turn: Callable[[], AbstractContextManager[None]]) -> None:
+        self._turn = turn
 
     def attach(self, output: Output, *, latest_only: bool = False) -> None:
         """The table opens before its outputs, so each is first told how it started."""

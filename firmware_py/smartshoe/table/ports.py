@@ -1,6 +1,7 @@
 """How the devices, pages and feeds at the edge meet a running table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import Protocol, runtime_checkable
 
 from smartshoe.table.events import Event
@@ -41,6 +42,9 @@ class SessionPort(Protocol):
 
     def submit(self, happened: Input, sender: Sender, picture: bytes | None = None) -> list[Event]:
         """Journal and apply an input, with its JPEG if it is a card. A refusal is a `refused` event."""
+
+    def keep_order(self, turn: Callable[[], AbstractContextManager[None]]) -> None:
+        """From now on, whatever a person submits waits for its turn behind the cards drawn before it."""
 
     def attach(self, output: Output, *, latest_only: bool = False) -> None:
         """Show the present view on an output, then every later one.

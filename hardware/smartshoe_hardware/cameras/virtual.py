@@ -7,10 +7,10 @@ from smartshoe_hardware.errors import DeviceError
 
 
 class VirtualDriver:
-    """Pass its `open` to `Camera`."""
+    """Pass its `open` to `Camera`, which waits for a frame. `first` is shown at each start."""
 
-    def __init__(self, fps: float | None = None) -> None:
-        self.fps = fps
+    def __init__(self, fps: float | None = None, first: Frame | None = None) -> None:
+        self.fps, self._first = fps, first
         self.notes: list[str] = []
         self.calls: list[str] = []
         self.plugged = True
@@ -33,6 +33,8 @@ class VirtualDriver:
     def start(self, deliver: Deliver) -> None:
         self._called("start")
         self._deliver = deliver
+        if self._first is not None:
+            self.show(self._first)
 
     def stop(self) -> None:
         self._called("stop")

@@ -130,7 +130,7 @@ def test_a_version_1_file_still_works(riser):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"version": 2}, "newer smartshoe"),
+        ({"version": 3}, "newer smartshoe"),
         ({"format": "smartshoe learned deck"}, "is not a calibration"),
         ({"index_size": float("nan")}, "damaged at 'index_size'"),
         ({"window": {"left": 0.6, "right": 0.4}}, "damaged at 'window'"),

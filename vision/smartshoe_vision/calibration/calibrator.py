@@ -1,10 +1,10 @@
 """Measures a camera on a shoe from a few cards, and says what to fix."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import islice, zip_longest
+from operator import attrgetter
 from statistics import median
 from typing import Any
 
@@ -15,17 +15,22 @@ from smartshoe_vision.calibration import quality
 from smartshoe_vision.calibration.quality import Advice
 from smartshoe_vision.errors import VisionError
 from smartshoe_vision.media.sizing import manageable
-from smartshoe_vision.readings import Image, Reading, Travel
+from smartshoe_vision.readings import Image
 from smartshoe_vision.recognition.detector import IndexDetector, Reach, Sighting
 from smartshoe_vision.recognition.index import to_grey
-from smartshoe_vision.stream import Stream
-from smartshoe_vision.tracking.background import GRID, above
-from smartshoe_vision.tracking.pass_reader import PassReader
+from smartshoe_vision.stream import Pass, Stream
+from smartshoe_vision.tracking.appearance import SHOWN_FOR
+from smartshoe_vision.tracking.background import above
 from smartshoe_vision.tracking.rig import Box, Calibration, LitMark
-from smartshoe_vision.tracking.travel import footprint
+from smartshoe_vision.tracking.track import CardCount, Course, Shot, Track
+from smartshoe_vision.tracking.window import COLUMNS, Window
 
 CARDS_WANTED, CARDS_NEEDED = 8, 2
 Progress = Callable[[int, int], None]  # cards seen, cards wanted
+_MOST_FRAMES = 8  # kept of each card, and of the empty view
+_SPARE = 0.06  # of the window's breadth
+_MARK_LEVEL = 90  # grey levels, at the least
+_MARK_SHARE = (0.0002, 0.05)  # of the frame: more than a hot pixel, and less than a lit wall
 _GREEN, _AMBER, _WHITE = (90, 220, 90), (40, 190, 255), (255, 255, 255)
 _ARROWS = {"left": (1, 0), "right": (-1, 0), "top": (0, 1), "bottom": (0, -1)}
 
@@ -35,8 +40,8 @@ class Sample:
     """What is kept of one card."""
 
     frames: list[Image]
-    covered: Image | None = None  # the cells that it crossed, if it slid
-    came: str | None = None
+    track: Track | None = None  # if it slid; without its shots
+    seconds: float = math.inf  # for which it was in view
 
 
 @dataclass(frozen=True)
@@ -56,30 +61,61 @@ def calibrate(
     patience: float = math.inf,
 ) -> CalibrationResult:
     """From (frame, time) or (frame, time, beam), until enough cards or `patience` seconds without one."""
-    stream, samples = Stream(language), list[Sample]()
+    stream, samples, turned = Stream(language), list[Sample](), list[Track]()
 
-    def keep(pass_reader: PassReader, reading: Reading) -> None:
-        pass_ = pass_reader.pass_
-        if reading.travel is Travel.THROUGH:
-            shots = dict.fromkeys([pass_reader.picture, *pass_.spread(), *pass_.by_promise()[:5]])
-            covered = footprint(pass_.shots) if reading.came or reading.left else None
-            samples.append(Sample([shot.image for shot in shots], covered, reading.came))
+    def keep(seen: Pass) -> None:
+        track, slid = seen.track, stream.slide is not None
+        if slid:
+            samples[:] = [one for one in samples if one.track]  # the others were hands
+        if track.course is Course.REVERSED:
+            turned.append(track)
+        if track.course is Course.THROUGH and (
+            not slid or track.count in (CardCount.ONE, CardCount.UNCHECKED)
+        ):
+            frames = [shot.image for shot in _likely(seen, slid) if shot.image is not None]
+            samples.append(
+                Sample(
+                    frames[:_MOST_FRAMES],
+                    replace(track, shots=[]) if slid else None,
+                    track.ended - track.started,
+                )
+            )
+            if stream.slide and not seen.looks.read:
+                stream.detector.mirror ^= True  # a failed search is slow, and would lose frames
+                stream.slide.learn(track, accepted=not seen.blank)
             if progress:
                 progress(len(samples), cards)
 
     stream.on_pass = keep
-    frame, empty, since = None, None, None
+    frame, since, empties = None, None, list[Image]()
     for frame, time, *beam in frames:
         if stream.feed(frame, time, *beam) or since is None:
             since = time
-            empty = None if stream.in_pass else manageable(frame)
+            empties += [] if stream.in_pass else [manageable(frame)]
+            del empties[:-_MOST_FRAMES]
         if len(samples) >= cards or time - since > patience:
             break
     else:
         stream.finish()
     if frame is None:
         raise VisionError("No frames came from the camera. Run: smartshoe doctor")
-    return _measure(samples, frame, empty, stream.detector)
+    # A hand may be in any one of them.
+    empty = np.median(empties, axis=0).astype(np.uint8) if empties else None
+    glass = stream.slide.window if stream.slide and samples else None
+    return _measure(samples, frame, stream.detector, empty, glass, bool(turned))
+
+
+def _likely(seen: Pass, slid: bool) -> list[Shot]:
+    """The shots of a pass that may show its index, the likeliest first."""
+    shots, best = seen.track.shots, seen.looks.best
+    first = [seen.looks.shot_of(best)] if best else []
+    if not slid:
+        return list(dict.fromkeys(first + [shots[len(shots) * part // 8] for part in (4, 2, 6, 3, 5, 1, 7)]))
+    ends = [
+        sorted((shot for shot in shots if end(shot)), key=lambda shot: abs(end(shot).column - COLUMNS / 2))
+        for end in (attrgetter("head"), attrgetter("tail"))
+    ]
+    return list(dict.fromkeys([shot for pair in zip_longest(*ends) for shot in pair if shot] + first))
 
 
 def calibrate_stills(
@@ -94,17 +130,19 @@ def calibrate_stills(
         samples.append(Sample([manageable(picture)]))
     if first is None:
         raise VisionError("There are no pictures. Name a folder that has some.")
-    return _measure(samples, first, None, IndexDetector(language))
+    return _measure(samples, first, IndexDetector(language))
 
 
 Found = list[tuple[Image, Sighting]]  # the sightings of one card, each with its frame
 
 
 def _search(sample: Sample, detector: IndexDetector, mirror: bool) -> Found:
-    detector.mirror = mirror
+    detector.mirror, wide = mirror, sample.track is None or detector.size is None
     found: Found = []
     for place, frame in enumerate(sample.frames):
-        look = detector.look(frame, place, reach=Reach.ALL if not found and place < 4 else Reach.KNOWN)
+        look = detector.look(
+            frame, place, reach=Reach.ALL if wide and not found and place < 4 else Reach.KNOWN
+        )
         found += [(frame, one) for one in look.sightings if one.card]
         if found:
             detector.size = found[0][1].index.size
@@ -123,26 +161,33 @@ def _either_way(samples: list[Sample], detector: IndexDetector) -> tuple[bool, l
 
 
 def _measure(
-    samples: list[Sample], frame: Image, empty: Image | None, detector: IndexDetector
+    samples: list[Sample],
+    frame: Image,
+    detector: IndexDetector,
+    empty: Image | None = None,
+    glass: Window | None = None,
+    turned: bool = False,
 ) -> CalibrationResult:
     mirror, found = _either_way(samples, detector)
     detector.mirror = mirror
-    sides = Counter(sample.came for sample in samples if sample.came).most_common()
-    side = sides[0][0] if sides and sides[0][1] > len(samples) / 2 else None
-    window = _window(samples) if side else Box()
+    side = glass.near_side if glass else None
+    # Cards that were gone so soon slid, too fast for this camera to follow.
+    hurried = not glass and bool(samples) and median(one.seconds for one in samples) < SHOWN_FOR
     read = [card for card in found if card]
     best = [max(card, key=lambda pair: (pair[1].whole, pair[1].judgement.strength)) for card in read]
     shown = best[0][0] if best else samples[0].frames[0] if samples else manageable(frame)
     scale = frame.shape[1] / shown.shape[1]
+    window = _around(glass, shown) if glass else Box()
+    tracks = [one.track for one, card in zip(samples, found, strict=True) if one.track and card]
     if best:
         advice = quality.of_indices(
             [(detector.upright(image), one.index) for image, one in best], scale, side
         )
     else:
         advice = quality.of_view([window.of(to_grey(one.frames[0])) for one in samples] or [to_grey(shown)])
-    if side and empty is not None:
-        advice += quality.of_empty_window(window.of(to_grey(empty)))
-    advice += quality.of_passes(len(samples), [len(card) for card in read], bool(side), len(sides) > 1)
+    if side:
+        advice += quality.of_glass([window.of(to_grey(image)) for one in samples for image in one.frames])
+    advice += quality.of_passes(len(samples), [len(card) for card in read], bool(side), hurried, turned)
     calibration = None
     if len(read) >= max(CARDS_NEEDED, len(samples) / 2):
         indices = [one.index for _, one in best]
@@ -159,35 +204,38 @@ def _measure(
                 "comes_from": side,
                 "mirror": mirror,
                 "mark": _mark(empty, window) if side and empty is not None else None,
+                "tracker": "slide" if glass else "presence" if empty is not None and not hurried else None,
+                "glass": glass and glass.within(0, 0, scale),
+                "card_lengths": [round(scale * track.length, 1) for track in tracks if track.length],
+                "paper": np.median([track.paper for track in tracks], axis=0).tolist() if tracks else None,
             }
         )
     picture = _annotate(shown, best[0][1] if best else None, calibration, advice)
     return CalibrationResult(calibration, advice, picture, len(samples), len(read))
 
 
-def _window(samples: list[Sample]) -> Box:
-    """The cells that cards crossed, and one more all round for a card that sits differently."""
-    crossed = np.sum([sample.covered > 0 for sample in samples if sample.covered is not None], axis=0)
-    x, y, width, height = cv2.boundingRect((crossed > crossed.max() / 4).astype(np.uint8))
-    return Box(
-        left=max(0, x - 1) / GRID[0],
-        top=round(max(0, y - 2) / GRID[1], 4),
-        right=min(GRID[0], x + width + 1) / GRID[0],
-        bottom=round(min(GRID[1], y + height + 2) / GRID[1], 4),
-    )
+def _around(glass: Window, frame: Image) -> Box:
+    """The window, with room for an index on a card that sits differently."""
+    corners, spare = glass.corners(), _SPARE * glass.breadth
+    size = np.array(frame.shape[1::-1])
+    low, high = (corners.min(axis=0) - spare) / size, (corners.max(axis=0) + spare) / size
+    left, top, right, bottom = np.concatenate([low, high]).clip(0, 1).round(4).tolist()
+    return Box(left=left, top=top, right=right, bottom=bottom)
 
 
 def _mark(empty: Image, window: Box) -> LitMark | None:
-    """The one small bright thing outside the window, in a frame that is otherwise dark."""
-    grey = to_grey(empty)
-    bright = cv2.morphologyEx(above(grey, 90), cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
-    window.of(bright)[:] = 0
-    count, _, stats, _ = cv2.connectedComponentsWithStats(bright)
-    if count < 2 or cv2.countNonZero(bright) > 0.05 * grey.size:
+    """The largest bright, solid patch outside the window. The riser's lit walls are dimmer, or ragged."""
+    grey = to_grey(empty).copy()
+    window.of(grey)[:] = 0
+    bright = above(grey, max(_MARK_LEVEL, 0.8 * float(cv2.blur(grey, (5, 5)).max())))
+    _, _, stats, _ = cv2.connectedComponentsWithStats(
+        cv2.morphologyEx(bright, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
+    )
+    small, large = (share * grey.size for share in _MARK_SHARE)
+    solid = [row for row in stats[1:].tolist() if small < row[4] < large and row[4] > row[2] * row[3] / 2]
+    if not solid:
         return None
-    x, y, wide, high, area = max(stats[1:].tolist(), key=lambda row: row[4])
-    if area < 0.0002 * grey.size:
-        return None
+    x, y, wide, high, _ = max(solid, key=lambda row: row[4])
     height, width = grey.shape
     box = Box(left=x / width, top=y / height, right=(x + wide) / width, bottom=(y + high) / height)
     return LitMark(box=box, level=round(max(cv2.mean(box.of(empty))), 1))

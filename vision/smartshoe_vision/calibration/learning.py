@@ -11,7 +11,7 @@ import numpy as np
 from smartshoe_vision.calibration.stills import StillReader
 from smartshoe_vision.errors import VisionError
 from smartshoe_vision.media.sizing import manageable
-from smartshoe_vision.readings import Image, Reading, Status, Travel
+from smartshoe_vision.readings import Image, Status, Travel
 from smartshoe_vision.recognition.deck import (
     CARDS,
     RANKS,
@@ -24,11 +24,12 @@ from smartshoe_vision.recognition.deck import (
     ink_of,
     same_colour,
 )
+from smartshoe_vision.recognition.detector import Sighting
 from smartshoe_vision.recognition.evidence import GLYPHS, SUITS, Evidence, ranks_of
 from smartshoe_vision.recognition.index import Floats, rectify, to_grey
-from smartshoe_vision.stream import Stream
-from smartshoe_vision.tracking.pass_reader import PassReader
-from smartshoe_vision.tracking.shapes import blank_colour, paper_colour
+from smartshoe_vision.stream import Pass, Stream
+from smartshoe_vision.tracking.shapes import paper_colour
+from smartshoe_vision.tracking.track import CardCount
 
 MOST_CARDS = 500
 _PLAUSIBLE = 0.2  # the networks' belief in a glyph, for it to be a candidate at all
@@ -78,16 +79,22 @@ def watch(
     """From (frame, time) or (frame, time, beam), until enough cards or `patience` seconds without one."""
     specimens: list[Specimen] = []
 
-    def keep(pass_reader: PassReader, reading: Reading) -> None:
+    def keep(seen: Pass) -> None:
+        reading, best = (
+            seen.reading,
+            seen.looks.best or max(seen.looks.sightings, key=_strength, default=None),
+        )
         if reading.travel is Travel.BACK or reading.picture is None:
             return
-        best, picture = pass_reader.votes.best, _small(reading.picture)
-        blank = None if pass_reader.votes.hinted else blank_colour(pass_reader.pass_.fullest())
-        if blank or best is None:
-            specimens.append(Specimen(picture, colour=blank, blank=blank is not None))
+        picture = _small(reading.picture)
+        if seen.blank or best is None or seen.track.count is CardCount.MORE:
+            specimens.append(Specimen(picture, colour=seen.blank, blank=seen.blank is not None))
         else:
+            frame = seen.looks.shot_of(best).image
+            assert frame is not None
+            crop = rectify(stream.detector.upright(frame), best.index)
             paper = paper_colour(reading.picture, best.index)
-            specimens.append(Specimen(picture, best.crop, best.evidence, reading.verdict.card, paper))
+            specimens.append(Specimen(picture, crop, best.evidence, reading.verdict.card, paper))
         if progress:
             progress(len(specimens))
 
@@ -118,6 +125,10 @@ def look_at(pictures: Iterable[Image], reader: StillReader) -> list[Specimen]:
         if len(specimens) >= MOST_CARDS:
             break
     return specimens
+
+
+def _strength(sighting: Sighting) -> float:
+    return sighting.judgement.strength
 
 
 def _small(picture: Image) -> Image:

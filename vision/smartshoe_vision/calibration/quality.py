@@ -85,7 +85,7 @@ def of_indices(found: Sequence[tuple[Image, Index]], scale: float, side: str | N
         bright=paper >= 250 and ink > 110,
         focus=min(along, across) > _SOFT,
         blur=side is not None and along > max(_SOFT, 1.6 * across),
-        glare=glare > 0,
+        glare=glare > 0 and side is None,
         small=size * scale < SMALLEST_INDEX,
         cut_off=room < 0.02,
     )
@@ -106,19 +106,17 @@ def of_view(views: Sequence[Image]) -> list[Advice]:
     )
 
 
-def of_empty_window(view: Image) -> list[Advice]:
-    """A dark window should be dark all over; a bright patch is the light's own reflection."""
-    height, width = view.shape
-    inside = view[height // 8 : height - height // 8, width // 8 : width - width // 8]
-    patch = np.count_nonzero(inside > 150) > 0.01 * inside.size
-    return _advise(glare=bool(patch and np.median(inside) < _DARK))
+def of_glass(views: Sequence[Image]) -> list[Advice]:
+    """`views` have cards over the window. Those hide a lamp, but not the light's own reflection."""
+    paper = median(float(np.percentile(view, 80)) for view in views)
+    return _advise(glare=_glares(np.min(views, axis=0), paper))
 
 
-def of_passes(seen: int, sightings: Sequence[int], slid: bool, mixed: bool) -> list[Advice]:
+def of_passes(seen: int, sightings: Sequence[int], slid: bool, hurried: bool, mixed: bool) -> list[Advice]:
     """`sightings` holds, for each card that was read, how often it was."""
     return _advise(
         no_cards=seen < 2,
         unread=len(sightings) < 0.85 * seen,
-        frames=slid and bool(sightings) and median(sightings) < 2,
+        frames=hurried or (slid and bool(sightings) and median(sightings) < 2),
         direction=mixed,
     )

@@ -5,10 +5,12 @@ from dataclasses import replace
 import cv2
 
 from smartshoe_vision.media.sizing import halved
-from smartshoe_vision.reader import Reader, StillSighting
+from smartshoe_vision.reader import Reader
 from smartshoe_vision.readings import Image
 from smartshoe_vision.recognition.deck import Deck
+from smartshoe_vision.recognition.detector import Sighting
 from smartshoe_vision.recognition.index import rectify, to_grey
+from smartshoe_vision.recognition.suit import doubted
 from smartshoe_vision.tracking.rig import Calibration
 
 
@@ -28,7 +30,7 @@ class StillReader(Reader):
         view = halved(image[part], halvings)
         return cv2.flip(view, 1) if self.calibration.mirror else view
 
-    def look(self, image: Image) -> tuple[list[StillSighting], float]:
+    def look(self, image: Image) -> tuple[list[Sighting], float]:
         view = self.view(image)
         sightings, printed = super().look(view)
         if self.deck is None:
@@ -40,7 +42,7 @@ class StillReader(Reader):
         read = [opinion for opinion in opinions if opinion.judgement.card]
         self.foreign = bool(read) and all(opinion.foreign for opinion in read)
         reviewed = [
-            replace(one, judgement=opinion.judgement)
+            replace(one, judgement=doubted(opinion.judgement, view, one.index))
             for one, opinion in zip(sightings, opinions, strict=True)
         ]
         return sorted(reviewed, key=lambda one: -one.judgement.strength), printed

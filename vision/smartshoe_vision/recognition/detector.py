@@ -4,21 +4,21 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cached_property
 
 import cv2
-import numpy as np
 
 from smartshoe_vision.readings import Image
 from smartshoe_vision.recognition.deck import Deck
 from smartshoe_vision.recognition.evidence import Evidence, Judgement, judge, ranks_of
 from smartshoe_vision.recognition.index import Index, rectify, to_grey
 from smartshoe_vision.recognition.network import Network, sizes_between
+from smartshoe_vision.recognition.suit import doubted
 
 Rectangle = tuple[int, int, int, int]  # x, y, width, height
 HINT = 0.5  # strength at which an unread index still counts against another
 _MOST_EXAMINED = 6
-_FOLLOW_SIZE = 12  # pixels from rank to suit
+_PATCH = 1.8  # index sizes around an index that hold its crop, however it is turned and recentred
+_CLIPPED = 0.25  # index sizes that the frame's edge may cut off an index that is still tried
 _WELL_PLACED = 0.08  # in index sizes and radians
 
 
@@ -38,34 +38,19 @@ class Sighting:
     index: Index  # in the frame as read, after any mirror is undone
     evidence: Evidence
     judgement: Judgement
-    crop: Image
-    whole: bool  # no part of it is cut off by the frame's edge
+    whole: bool = True  # no part of it is cut off by the frame's edge
     foreign: bool = False
+    amid: bool = False  # it is not in a corner of its card
 
     @property
     def card(self) -> str | None:
         return self.judgement.card
-
-    @cached_property
-    def paper(self) -> float:
-        """The grey level around the glyphs."""
-        middle = self.crop[8:48:2, 8:24:2]
-        return float(np.sort(middle, axis=None)[middle.size * 5 // 6])
 
 
 @dataclass(frozen=True)
 class Look:
     sightings: list[Sighting]
     printed: float  # 0 to 1: how far anything in view looks like a card's print or back
-
-    @property
-    def read(self) -> bool:
-        return any(sighting.card for sighting in self.sightings)
-
-    @property
-    def hinted(self) -> Sighting | None:
-        """The clearest thing that is an index, whether or not it could be read."""
-        return next((one for one in self.sightings if one.card or one.judgement.strength >= HINT), None)
 
 
 class IndexDetector:
@@ -90,12 +75,8 @@ class IndexDetector:
         time: float,
         within: Rectangle | None = None,
         reach: Reach = Reach.KNOWN,
-        cut_off: bool = True,
     ) -> Look:
-        """Search at the known size, and then from the largest within reach down, until an index is read.
-
-        With `cut_off`, an index that the frame's edge clips is tried too.
-        """
+        """Search at the known size, and then from the largest within reach down, until an index is read."""
         grey = self.upright(frame)
         height, width = grey.shape
         x, y, wide, high = within or (0, 0, width, height)
@@ -109,8 +90,8 @@ class IndexDetector:
             printed = max(printed, survey.printed)
             for found in survey.indices[:_MOST_EXAMINED]:
                 index = replace(found, x=found.x + x, y=found.y + y)
-                if _room(index, width, height) > (-0.25 if cut_off else 0):
-                    sightings.append(self.examine(grey, index, time))
+                if _room(index, width, height) > -_CLIPPED:
+                    sightings.append(self.examine(frame, index, time))
             read = [sighting.index.size for sighting in sightings if sighting.card]
             if read and not 0.8 < read[0] / size < 1.4:
                 # Caught at the edge of this size's range, where a second index could be missed.
@@ -119,41 +100,39 @@ class IndexDetector:
                 break
         return Look(_apart(sightings), printed)
 
-    def follow(self, seen: Sighting, before: Image, frame: Image, time: float) -> Sighting | None:
-        """Read an index again in a frame where it has slid on. Matching costs less than the finder."""
-        grey, zoom = self.upright(frame), _FOLLOW_SIZE / seen.index.size
-        old, new = (cv2.resize(one, None, fx=zoom, fy=zoom) for one in (self.upright(before), grey))
-        x, y = round(seen.index.x * zoom), round(seen.index.y * zoom)
-        wide, high = (
-            round(0.4 * _FOLLOW_SIZE + 0.4 * abs(part) * zoom) for part in (seen.index.dx, seen.index.dy)
+    def examine(self, frame: Image, index: Index, time: float, views: int = 1) -> Sighting:
+        """`index` is in the frame as read, after any mirror is undone."""
+        height, width = frame.shape[:2]
+        reach = _PATCH * index.size
+        x, y = min(max(index.x, 0), width - 1), min(max(index.y, 0), height - 1)
+        left, right = max(0, int(x - reach)), min(width, int(x + reach) + 1)
+        top, bottom = max(0, int(y - reach)), min(height, int(y + reach) + 1)
+        patch = (
+            cv2.flip(frame[top:bottom, width - right : width - left], 1)
+            if self.mirror
+            else frame[top:bottom, left:right]
         )
-        patch = old[max(0, y - high) : y + high, max(0, x - wide) : x + wide]
-        if patch.shape != (2 * high, 2 * wide) or old.shape != new.shape:
-            return None
-        _, likeness, _, (left, top) = cv2.minMaxLoc(cv2.matchTemplate(new, patch, cv2.TM_CCOEFF_NORMED))
-        if likeness < 0.7:
-            return None
-        moved = replace(
-            seen.index, x=seen.index.x + (left + wide - x) / zoom, y=seen.index.y + (top + high - y) / zoom
-        )
-        return self.examine(grey, moved, time)
-
-    def examine(self, grey: Image, index: Index, time: float, views: int = 1) -> Sighting:
+        grey, index = to_grey(patch), replace(index, x=index.x - left, y=index.y - top)
         if views == 1:
             # The finder usually places an index well enough, which spares a run of the reader.
-            evidence = self.network.read([rectify(grey, index)])[0]
-            index = index.moved(*evidence.correction.tolist())
-            leeway = 2 if "?" not in (judge(evidence, self.language).card or "?") else 1
-            if abs(evidence.correction).max() > leeway * _WELL_PLACED:
-                evidence = self.network.read([rectify(grey, index)])[0]
+            crop = rectify(grey, index)
+            evidence = self.network.read([crop])[0]
+            index, judgement = index.moved(*evidence.correction.tolist()), judge(evidence, self.language)
+            if abs(evidence.correction).max() > _WELL_PLACED * (1 if "?" in (judgement.card or "?") else 2):
+                crop = rectify(grey, index)
+                evidence = self.network.read([crop])[0]
+                judgement = judge(evidence, self.language)
+            elif self.deck is not None:
+                crop = rectify(grey, index)
         else:
             index, evidence = self.network.examine(grey, index, views)
-        judgement, crop, foreign = judge(evidence, self.language), rectify(grey, index), False
-        whole = _room(index, grey.shape[1], grey.shape[0]) >= 0
+            crop, judgement = rectify(grey, index), judge(evidence, self.language)
+        placed, foreign = replace(index, x=index.x + left, y=index.y + top), False
+        whole = _room(placed, width, height) >= 0
         if self.deck is not None and (judgement.card or whole):
             opinion = self.deck.review(crop, judgement, self.language)
             judgement, foreign = opinion.judgement, opinion.foreign
-        return Sighting(time, index, evidence, judgement, crop, whole, foreign)
+        return Sighting(time, placed, evidence, doubted(judgement, patch, index), whole, foreign)
 
     def _sizes(self, width: int, height: int, reach: Reach) -> Iterator[float]:
         if self.size is not None:

@@ -126,10 +126,25 @@ def _court(pen: _Pen, rank: str, suit: str, ink: Ink) -> None:
     pen.stroke(_outlines("M11.5 44L11.5 9L51.5 9L51.5 44"), _BLUE, 0.3)
 
 
+def draw_blank(colour: Ink, scale: float = 8.0) -> Image:
+    image = np.empty((2 * round(HEIGHT * scale / 2), round(WIDTH * scale), 3), np.uint8)
+    return cv2.rectangle(image, (0, 0), image.shape[1::-1], colour, -1)
+
+
+def draw_back(ink: Ink, border: float, scale: float = 8.0) -> Image:
+    """A dark lattice, within a white `border` of so many millimetres."""
+    image = draw_blank(ink, scale)
+    pale = (ink[0] // 2 + 60, ink[1] // 2 + 60, ink[2] // 2 + 60)
+    lines = [np.array([(x, 0), (x + way * HEIGHT, HEIGHT)]) for x in range(-90, 150, 5) for way in (-1, 1)]
+    _Pen(image, scale).stroke(lines, pale, 0.3)
+    if border:
+        cv2.rectangle(image, (0, 0), image.shape[1::-1], _PAPER, round(2 * border * scale))
+    return image
+
+
 def draw_card(card: str | None, scale: float = 8.0) -> Image:
     """A card's face, such as "QH", at `scale` pixels to the millimetre. None is a blank cut card."""
-    image = np.empty((2 * round(HEIGHT * scale / 2), round(WIDTH * scale), 3), np.uint8)
-    cv2.rectangle(image, (0, 0), image.shape[1::-1], _PAPER if card else _CUT_CARD, -1)
+    image = draw_blank(_PAPER if card else _CUT_CARD, scale)
     if card is None:
         return image
     rank, suit = card[0], card[1]

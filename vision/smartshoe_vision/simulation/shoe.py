@@ -1,31 +1,34 @@
-"""A virtual shoe: cards slide face down over a 40 x 30 mm window, filmed from below."""
+"""A virtual shoe: a dealer's moves over a 40 x 30 mm window, filmed from below in a room."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from smartshoe_vision.readings import Image
-from smartshoe_vision.simulation.artwork import WIDTH, card_shape, draw_card, smudge
+from smartshoe_vision.simulation.actors import WINDOW, Actor, DealerMove, MovingCard, reaching
+from smartshoe_vision.simulation.artwork import WIDTH, draw_card, smudge
+from smartshoe_vision.simulation.motion import Leg, Path
+from smartshoe_vision.simulation.room import MAINS_FLICKER, Room
 
-WINDOW = (40.0, 30.0)  # millimetres, along and across the card's travel
-_BEAM = 20.0  # how far along the window the sensor sits
+_BEAM = 20.0  # millimetres along the window, where the sensor sits
+_PHASES = 6  # of the mains, for which the ceiling is drawn
+_KIT_FRAME = (768, 432)
 _TURNS = (cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE)
 
 
 class VirtualFrame(NamedTuple):
     image: Image
     time: float
-    beam: bool  # a card is over the sensor
+    beam: bool  # the sensor sees something
 
 
 @dataclass(frozen=True)
 class Optics:
-    """The camera and its light. The defaults are the reference rig's."""
+    """The camera and its light."""
 
     scale: float = 8.0  # pixels to the millimetre
     fps: float = 120.0
@@ -34,37 +37,52 @@ class Optics:
     softness: float = 0.07  # blur of the lens, in millimetres
     noise: float = 2.0
     light: tuple[float, float, float] = (0.9, 0.92, 0.93)  # blue, green, red
-    background: int = 18  # brightness of the empty window
     turns: int = 0  # quarter turns of the camera
     mirror: bool = False
     mono: bool = False
     index_first: bool = True  # the edge that bears the index leads
+    riser: bool = False  # the frame holds the riser's lit walls and mark too, not the window alone
 
 
-@cache
-def _top_outline(width: int, height: int) -> Image:
-    return card_shape(np.empty((2 * height, width), np.uint8))[:height]
+KIT = Optics(scale=7.8, mirror=True, index_first=False, riser=True)
 
 
 class VirtualShoe:
-    """Films one pass after another, on a clock of its own (`time`, in seconds)."""
+    """Films one move after another, on a clock of its own (`time`, in seconds)."""
 
-    def __init__(self, seed: int = 0, optics: Optics | None = None) -> None:
+    def __init__(self, seed: int = 0, optics: Optics | None = None, room: Room | None = None) -> None:
         self.optics = optics = optics or Optics()
+        self.room = room = room or Room()
         self.time = 0.0
         self._random = np.random.default_rng(seed)
-        self._width, self._height = (2 * round(side * optics.scale / 2) for side in WINDOW)
-        y, x = np.ogrid[-1 : 1 : self._height * 1j, -1 : 1 : self._width * 1j]
-        light = 255 * (1 - 0.1 * (x**2 + y**2))[..., None] * np.array(optics.light)
-        self._light = self._sensed(light.clip(0, 255).astype(np.uint8))
-        grain = self._random.standard_normal((2 * self._height, *self._light.shape[1:]), np.float32)
+        width, height = self._size = (
+            2 * round(WINDOW[0] * optics.scale / 2),
+            2 * round(WINDOW[1] * optics.scale / 2),
+        )
+        y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
+        clear, scattered = room.glass(self._size)
+        light = ((1 - 0.1 * (x**2 + y**2)) * clear)[..., None] * np.array(optics.light)
+        self._gain = max(1.0, *optics.light)
+        self._light = (255 * light / self._gain).astype(np.uint8)
+        grain = self._random.standard_normal((2 * height, width, 3), np.float32)
         self._grain = ((grain + 3) * optics.noise).clip(0, 255).astype(np.uint8)
-        self._empty = np.full_like(self._light, optics.background)
+        self._scattered = np.dstack([scattered.clip(0, 255).astype(np.uint8)] * 3)
+        self._ceilings: dict[tuple[bool, int], Image] = {}
+        self._riser = self._mounted(_riser(self._size)) if optics.riser else None
 
     def idle(self, seconds: float) -> Iterator[VirtualFrame]:
         """The empty window, for at least one frame."""
         for _ in range(max(1, round(seconds * self.optics.fps))):
-            yield self._expose(self._empty, beam=False)
+            yield self._expose(self._ceiling(), beam=False)
+
+    def film(self, move: DealerMove) -> Iterator[VirtualFrame]:
+        optics = self.optics
+        cast = [(actor, self._sprite(actor)) for actor in move.actors]
+        for time in np.arange(self._random.uniform(0, 1 / optics.fps), move.seconds, 1 / optics.fps).tolist():
+            scene = self._ceiling()
+            for actor, sprite in cast:
+                scene = self._draw(scene, actor, sprite, time)
+            yield self._expose(scene, any(actor.covers(time, _BEAM) for actor in move.actors))
 
     def frames(
         self,
@@ -74,17 +92,15 @@ class VirtualShoe:
         pause: float = 0.0,
         smudged: bool = False,
         pushed_back: bool = False,
-        second: str | None = None,
     ) -> Iterator[VirtualFrame]:
-        """One pass of a card such as "7D" (None: the blank cut card), with empty frames before and after.
+        """One plain pass of a card such as "7D" (None: the blank cut card), with no hand in view.
 
-        `speed` is in metres a second. The card stops on its way for `pause` seconds. A `second` card is
-        pulled together with it, a little out of square.
+        `speed` is in metres a second. The card stops on its way for `pause` seconds.
         """
         face = draw_card(card, self.optics.scale)
-        behind = draw_card(second, self.optics.scale) if second else None
-        face = smudge(face) if smudged else face
-        return self.slide(face, speed=speed, pause=pause, pushed_back=pushed_back, behind=behind)
+        return self.slide(
+            smudge(face) if smudged else face, speed=speed, pause=pause, pushed_back=pushed_back
+        )
 
     def slide(
         self,
@@ -94,90 +110,86 @@ class VirtualShoe:
         pause: float = 0.0,
         pushed_back: bool = False,
         behind: Image | None = None,
-        overhang: float | None = None,
+        overhang: float = 18.0,
     ) -> Iterator[VirtualFrame]:
-        """One pass of any picture of a card. `behind` sticks out `overhang` mm past its index's edge."""
-        scale = self.optics.scale
-        if overhang is None:
-            overhang = self._random.uniform(12, 25)
-        strip = self._lay_out(face, behind, overhang)
-        length = strip.shape[1] / scale
-        speed = 1000 * (speed or self._random.uniform(0.3, 0.9))
-        tilt, margin = self._random.uniform(-2.5, 2.5), self._random.uniform(0.5, 2.5)
-        sign = 1 if self.optics.index_first else -1
-        views: dict[float, Image] = {}
-        yield from self.idle(2 / self.optics.fps)
-        for travelled, velocity in self._path(length, speed, pause, pushed_back):
-            if velocity not in views:
-                views[velocity] = self._view(strip, tilt, margin, sign * velocity)
-            start = round((travelled if sign > 0 else length + WINDOW[0] - travelled) * scale)
-            start = min(max(start, 0), views[velocity].shape[1] - self._width)
-            yield self._expose(
-                views[velocity][:, start : start + self._width], 0 < travelled - _BEAM < length
+        """The same for any picture of a card. `behind` sticks out `overhang` mm past its index's edge."""
+        u, ahead = self._random.uniform, overhang if self.optics.index_first else -overhang
+        start = 0 if behind is None else -max(0, ahead)
+        end = start + WIDTH + WINDOW[0] + (0 if behind is None else abs(ahead))
+        pace = 1000 * (speed or u(0.3, 0.9))
+        stop = Leg(u(28, 55), pace, pause or 0.1) if pushed_back else Leg(u(0.08, 0.92) * end, pace, pause)
+        path = Path.of(start, stop, Leg(start if pushed_back else end, pace))
+        margin, skew = u(0.5, 2.5), u(-2.5, 2.5)
+        cards = [MovingCard(face, path, margin, skew, shadow=0.3 * (behind is not None))]
+        if behind is not None:
+            cards.insert(
+                0, MovingCard(behind, path.shifted(ahead), margin - math.radians(skew) * ahead, skew)
             )
         yield from self.idle(2 / self.optics.fps)
+        yield from self.film(DealerMove(tuple(cards)))
+        yield from self.idle(2 / self.optics.fps)
 
-    def _path(self, length: float, speed: float, pause: float, back: bool) -> Iterator[tuple[float, float]]:
-        """How far the leading edge is past the window's near side at each frame, and its velocity."""
-        step, end = speed / self.optics.fps, length + WINDOW[0]
-        stop = self._random.uniform(28, 55) if back else self._random.uniform(0.08, 0.92) * end
-        travelled = self._random.uniform(0, min(step, WINDOW[0]))
-        while travelled < stop:
-            yield travelled, speed
-            travelled += step
-        for _ in range(round((pause or 0.1 * back) * self.optics.fps)):
-            yield stop, 0.0
-        if pause or back:
-            travelled = stop + (-step if back else step)
-        while 0 < travelled < end:
-            yield travelled, -speed if back else speed
-            travelled += -step if back else step
+    def _ceiling(self) -> Image:
+        room = self.room
+        lit = self.time / room.switched % 2 < 1
+        phase = round(self.time * MAINS_FLICKER * _PHASES) % _PHASES if room.flicker else 0
+        if (lit, phase) not in self._ceilings:
+            self._ceilings[lit, phase] = room.overhead(self._size, lit, phase / _PHASES, self.optics.readout)
+        return self._ceilings[lit, phase]
 
-    def _lay_out(self, face: Image, behind: Image | None, overhang: float) -> Image:
-        """The strip of the card, or of both cards, that crosses the window."""
-        scale = self.optics.scale
-        width, height = round(WIDTH * scale), round((WINDOW[1] + 6) * scale)
-        shift = 0 if behind is None else round(overhang * scale)
-        strip = np.full(
-            (height, width + abs(shift), *self._light.shape[2:]), self.optics.background, np.uint8
-        )
-        for picture, x in ((behind, max(0, -shift)), (face, max(0, shift))):
-            if picture is None:
-                continue
-            top = self._sensed(picture[: round(height * picture.shape[1] / width)])
-            shape = _top_outline(width, height)
-            if behind is not None:  # the nearer card casts a thin shadow on the other
-                placed = cv2.copyMakeBorder(shape, 0, 0, x, abs(shift) - x, cv2.BORDER_CONSTANT)
-                shadow = cv2.dilate(placed, np.ones((3, 2 * math.ceil(0.25 * scale) + 1), np.uint8)) > 0
-                strip[shadow] = np.maximum(strip[shadow] * 0.7, self.optics.background)
-            place = strip[:, x : x + width]
-            place[:] = cv2.copyTo(cv2.resize(top, (width, height)), shape, place.copy())
-        return strip
-
-    def _view(self, strip: Image, tilt: float, margin: float, velocity: float) -> Image:
-        """The strip as the camera records it at one velocity, with a window's width clear at each end."""
+    def _sprite(self, actor: Actor) -> Image:
         optics = self.optics
-        place = cv2.getRotationMatrix2D((strip.shape[1] / 2, 0), tilt, 1)
-        place[:, 2] += np.array([self._width, margin * optics.scale])
-        place[0] -= place[1] * velocity * optics.readout / WINDOW[1]  # later rows see the card further on
-        size = (strip.shape[1] + 2 * self._width, self._height)
-        view = cv2.warpAffine(strip, place, size, borderValue=(optics.background,) * 3)
-        smear = abs(velocity) * optics.exposure * optics.scale
-        if smear >= 1.5:
-            view = cv2.blur(view, (round(smear), 1))
-        return cv2.GaussianBlur(view, (0, 0), max(0.3, optics.softness * optics.scale))
+        sprite = actor.sprite(optics.scale, flipped=optics.index_first)
+        return cv2.GaussianBlur(sprite, (0, 0), max(0.3, optics.softness * optics.scale))
 
-    def _sensed(self, image: Image) -> Image:
-        return cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) if self.optics.mono else image
+    def _draw(self, scene: Image, actor: Actor, sprite: Image, time: float) -> Image:
+        optics, (width, height) = self.optics, self._size
+        place, above = actor.pose(time, sprite, optics.scale)
+        velocity = actor.path.velocity(time)
+        place[0] += (
+            (place[1] - (0, 0, WINDOW[1] / 2)) * velocity * optics.readout / WINDOW[1]
+        )  # rolling shutter
+        place *= optics.scale
+        corners = place[0] @ [[0, 0, sprite.shape[1], sprite.shape[1]], [0, sprite.shape[0]] * 2, [1] * 4]
+        start, stop = max(0, int(corners.min()) - 8), min(width, int(corners.max()) + 8)
+        if start >= stop:
+            return scene
+        place[0, 2] -= start
+        layer = cv2.warpAffine(sprite, place, (stop - start, height))
+        if (smear := abs(velocity) * optics.exposure * optics.scale) >= 2:
+            layer = cv2.blur(layer, (int(smear / 2) * 2 + 1, 1))
+        clear = cv2.cvtColor(255 - cv2.extractChannel(layer, 3), cv2.COLOR_GRAY2BGR)
+        colour = cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR)
+        lit = cv2.multiply(colour, self._light[:, start:stop], scale=self._gain * reaching(above) / 255)
+        scene = scene.copy()
+        scene[:, start:stop] = cv2.add(cv2.multiply(scene[:, start:stop], clear, scale=1 / 255), lit)
+        return scene
+
+    def _mounted(self, image: Image) -> Image:
+        image = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) if self.optics.mono else image
+        return cv2.rotate(image, _TURNS[self.optics.turns % 4 - 1]) if self.optics.turns % 4 else image
 
     def _expose(self, scene: Image, beam: bool) -> VirtualFrame:
-        row = int(self._random.integers(self._height))
-        image = cv2.add(
-            cv2.multiply(scene, self._light, scale=1 / 255), self._grain[row : row + self._height]
-        )
-        if self.optics.mirror:
+        optics, height = self.optics, self._size[1]
+        row = int(self._random.integers(height))
+        image = cv2.add(cv2.add(scene, self._scattered), self._grain[row : row + height])
+        if optics.mirror != optics.index_first:
             image = cv2.flip(image, 1)
-        if self.optics.turns % 4:
-            image = cv2.rotate(image, _TURNS[self.optics.turns % 4 - 1])
-        self.time += 1 / self.optics.fps
+        image = self._mounted(image)
+        if self._riser is not None:
+            window, image = image, self._riser.copy()
+            top, left = ((image.shape[axis] - window.shape[axis]) // 2 for axis in (0, 1))
+            image[top : top + window.shape[0], left : left + window.shape[1]] = window
+        self.time += 1 / optics.fps
         return VirtualFrame(image, self.time, beam)
+
+
+def _riser(window: tuple[int, int]) -> Image:
+    """The kit's frame around the window: walls that the light spills on, and the lit mark."""
+    (width, height), (wide, high) = _KIT_FRAME, window
+    frame, middle = np.full((height, width, 3), 6, np.uint8), (width // 2, height // 2)
+    cv2.fillConvexPoly(frame, cv2.boxPoints((middle, (1.4 * wide, 1.4 * high), 0)).astype(int), (95, 95, 95))
+    cv2.fillConvexPoly(frame, cv2.boxPoints((middle, (1.1 * wide, 1.15 * high), 0)).astype(int), (20, 20, 20))
+    soft = cv2.blur(frame, (15, 15))
+    mark = (middle[0] - 0.68 * wide, middle[1]), (0.1 * wide, 0.4 * high), 0
+    return cv2.fillConvexPoly(soft, cv2.boxPoints(mark).astype(int), (230, 230, 230))

@@ -1,1 +1,1 @@
-"""Where the cards are. Only `pass_reader` and `endings` ask the networks anything."""
+"""Where the cards are. No network is run here."""

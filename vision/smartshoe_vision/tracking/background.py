@@ -18,8 +18,6 @@ STRONG = 45  # grey levels: no drift or flicker of the light changes a cell so m
 OPENS = 14  # changed cells that open a pass
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _FOLLOW_EVERY = 0.1  # seconds between steps after a drifting light
-_PROBE = (16, 12)
-_SKIP_AT_MOST = 0.045  # seconds
 _CREEP = 2.0  # seconds after which a few changed cells are dirt, and not a card
 
 
@@ -52,44 +50,6 @@ def share_changed(thumb: Image, other: Image) -> float:
 def is_plain(thumb: Image) -> bool:
     """No print and no edge is in view, but for a small mark or a speck."""
     return cv2.countNonZero(above(relief(thumb), 2.5 * NOISE)) < 0.025 * CELLS
-
-
-class FrameSkipper:
-    """Lets a fast camera's frames go by unexamined while they differ little from the last one examined."""
-
-    def __init__(self) -> None:
-        self._probe: Image | None = None
-        self._examined = -np.inf
-
-    def hurry(self) -> None:
-        """The next frame is to be examined, whatever it shows."""
-        self._examined = -np.inf
-
-    def skips(self, frame: Image, time: float, cover: int | None, longest: float = np.inf) -> bool:
-        """`cover` is the cells that a card covered in the last frame examined; None if there is no card.
-
-        At most `longest` seconds go by between two frames that are examined.
-        """
-        if cover is not None and cover <= CELLS / 4:
-            self._probe = None  # so thin a sliver might go without the probe seeing it
-            return False
-        probe = cv2.resize(frame, _PROBE, interpolation=cv2.INTER_LINEAR)
-        if (
-            time - self._examined < min(longest, _SKIP_AT_MOST)
-            and self._probe is not None
-            and probe.shape == self._probe.shape
-        ):
-            apart = cv2.absdiff(probe, self._probe)
-            if cover is None:
-                if cv2.norm(apart, cv2.NORM_INF) <= 2.5 * NOISE:
-                    return True
-            else:
-                # An empty frame would change all that so large a card covers, so it is never skipped.
-                moved = cv2.countNonZero(above(brightest(apart) if apart.ndim == 3 else apart, 2.5 * NOISE))
-                if moved <= 0.45 * _PROBE[0] * _PROBE[1] * cover / CELLS:
-                    return True
-        self._probe, self._examined = probe, time
-        return False
 
 
 class Scene:
@@ -152,7 +112,6 @@ class Background:
     def __init__(self, thumb: Image) -> None:
         self.scene = Scene(thumb)
         self.former: Scene | None = None
-        self.proven = False  # a card has come and gone over it
         self._followed = self._clean = -np.inf
 
     def compare(self, thumb: Image) -> Change:
@@ -186,12 +145,6 @@ class Background:
                 blend = cv2.copyTo(self.scene.thumb, cv2.dilate(change.mask, _NEIGHBOURS), blend)
             self.scene.show(blend)
             self._followed = time
-
-    def prove(self, scene: Scene | None) -> None:
-        """A card has left `scene` behind it."""
-        self.proven = True
-        if scene is self.scene:
-            self.former = None
 
     def adopt(self, thumb: Image, former: Scene | None) -> None:
         self.scene, self.former = Scene(thumb), former

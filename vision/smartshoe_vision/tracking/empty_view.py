@@ -1,0 +1,82 @@
+"""What a window shows with nothing over it: the ceiling and its lamps, and how much they flicker."""
+
+import cv2
+import numpy as np
+
+from smartshoe_vision.readings import Image
+from smartshoe_vision.recognition.deck import Colour
+
+LEAST_STEP = 6  # grey levels across an edge: twice a strip's worst noise
+ALIKE = 0.25  # share by which one paper's colour varies over the window
+FOLLOW_SECONDS = 1.5  # in which it takes on the room's light; a hand is gone sooner
+_FLICKER = 0.08  # share of a lamp's level that it is taken to stray by on average, until that has been seen
+_LAMP = 110  # grey levels; no ceiling is so bright in the riser's short exposure
+_MEAN = np.full((1, 3), 1 / 3)
+_WIDE = np.ones((1, 3), np.uint8)
+
+
+def apart(one: Image, other: Image) -> Image:
+    """How far two pictures differ at each place, in grey levels."""
+    return cv2.transform(cv2.absdiff(one, other), _MEAN)
+
+
+def steps_of(strip: Image) -> Image:
+    """The change across each column but the outermost two."""
+    return apart(strip[:, 2:], strip[:, :-2])
+
+
+def alike(strip: Image, colour: Colour) -> Image:
+    """A mask of what has that colour, in a stronger or weaker light."""
+    shades = np.array(colour, float)
+    return cv2.inRange(strip, shades * (1 - ALIKE) - LEAST_STEP, shades * (1 + ALIKE) + LEAST_STEP)
+
+
+def resembles(colour: Colour, paper: Colour | None, leeway: float = 1.0) -> bool:
+    return paper is not None and all(
+        abs(one - other) <= leeway * ALIKE * other + LEAST_STEP
+        for one, other in zip(colour, paper, strict=True)
+    )
+
+
+class EmptyView:
+    def __init__(self, strip: Image, time: float) -> None:
+        self._mean, self._began, self._time = strip.astype(np.float32), time, time
+        self._steps = steps_of(strip).astype(np.float32)
+        self._strays = cv2.transform(self._mean, _FLICKER * _MEAN)
+        self._compared: Image | None = None  # the strip that `_changed` is of
+        self._show()
+
+    def follow(self, strip: Image, time: float) -> None:
+        weight = min(0.3, (time - self._time) / min(FOLLOW_SECONDS, time - self._began + 1e-6))
+        cv2.accumulateWeighted(cv2.min(apart(strip, self.strip), self._tolerance), self._strays, weight)
+        cv2.accumulateWeighted(strip, self._mean, weight)
+        cv2.accumulateWeighted(steps_of(strip), self._steps, weight)
+        self._time = time
+        self._show()
+
+    def adopt(self, strip: Image, columns: slice) -> None:
+        """An edge stays where it is in those columns, so a lamp has been lit."""
+        self._steps[:, columns] = np.maximum(self._steps, steps_of(strip))[:, columns]
+        self._show()
+
+    def changed(self, strip: Image) -> Image:
+        if strip is not self._compared:
+            self._changed = cv2.compare(apart(strip, self.strip), self._tolerance, cv2.CMP_GT)
+            self._compared = strip
+        return self._changed
+
+    def stirred(self, strip: Image) -> float:
+        """The share that has plainly changed, apart from lamps: a black card would hide those too."""
+        plain = apart(strip, self.strip) > np.maximum(self._tolerance, 2 * LEAST_STEP)
+        return np.count_nonzero(plain & (self.strip.max(axis=2) <= _LAMP)) / plain.size
+
+    def outlines(self, colour: Colour | None) -> Image:
+        """A mask of the outline of whatever has about that colour."""
+        like = cv2.morphologyEx(alike(self.strip, colour or (0, 0, 0)), cv2.MORPH_OPEN, _WIDE)
+        return cv2.morphologyEx(like, cv2.MORPH_GRADIENT, np.ones((1, 7), np.uint8))
+
+    def _show(self) -> None:
+        self.strip = cv2.convertScaleAbs(self._mean)
+        self._tolerance = cv2.convertScaleAbs(self._strays, alpha=2.2, beta=LEAST_STEP / 2)
+        self.least_step = cv2.convertScaleAbs(cv2.dilate(self._steps, _WIDE), alpha=2, beta=LEAST_STEP - 3)
+        self._compared = None
