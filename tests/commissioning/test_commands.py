@@ -58,6 +58,7 @@ def test_a_mirrored_shoe_is_read_once_it_is_calibrated(smartshoe, tmp_path):
     done = smartshoe("calibrate", "--camera", "shoe.avi")
     assert done.returncode == 0
     assert "Mirror     yes" in done.stdout
+    assert "Tracker    slide" in done.stdout
     assert cv2.imread(str(data_folder() / "calibration-picture.png")) is not None
     assert open_stream(ReaderSettings(), live=True).calibration.mirror
     assert open_stream(ReaderSettings()).calibration is None
@@ -115,6 +116,17 @@ def test_evaluate_finds_lost_and_phantom_cards_in_a_video(smartshoe, tmp_path):
         if line.split()[0] in ("right", "phantom", "lost")
     ] == ["3", "1", "1"]
     assert "card 1: 9H as nothing" in done.stdout
+
+
+def test_evaluate_expects_a_stop_for_a_pair_and_nothing_for_a_push_back(smartshoe, tmp_path):
+    shoe = VirtualShoe(0, SMALL)
+    frames = [frame for card in CARDS for frame in shoe.frames(card)]
+    frames += shoe.frames("9S", pushed_back=True)
+    frames += shoe.slide(draw_card("8D", 5), behind=draw_card("2D", 5))
+    film(tmp_path / "shoe.avi", frames)
+    (tmp_path / "shoe.txt").write_text(" ".join(CARDS) + " 8D+2D")
+    (score,) = lines(smartshoe("evaluate", "shoe.avi", "--json"))
+    assert (score["total"], score["right"]) == (5, 5)
 
 
 def test_bench_measures_a_video(smartshoe, tmp_path):

@@ -55,3 +55,9 @@ def test_a_card_list(tmp_path):
     path.write_text("7D\n11D")
     with pytest.raises(InputError, match="line 2: '11D' is not a card"):
         read_card_list(path)
+
+
+@pytest.mark.parametrize("typed", ["9h 8d+2d 3c", "9h, 8d + 2d, 3c", "9h\r\n8♦ +2♦\r\n3c"])
+def test_cards_that_came_out_together_are_one_entry(tmp_path, typed):
+    (path := tmp_path / "cards.txt").write_text(typed, "utf-8")
+    assert read_card_list(path) == ["9H", "8D+2D", "3C"]

@@ -31,8 +31,9 @@ def calibrate(
             say(f"Pull {cards} different cards, one at a time, as a dealer would.")
         with closing(sources.frames(source, config)) as frames:
             progress = (lambda seen, wanted: say(f"Card {seen} of {wanted}")) if live else None
+            patience = sources.PATIENCE if live else math.inf
             outcome = calibrator.calibrate(
-                frames, settings.language, cards, progress, sources.PATIENCE if live else math.inf
+                frames, settings.language, cards, progress, patience, settings.tracker
             )
     save_picture(outcome.picture, picture)
     if outcome.calibration is not None:

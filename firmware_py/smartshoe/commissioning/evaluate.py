@@ -17,7 +17,7 @@ from smartshoe_vision.errors import VisionError
 from smartshoe_vision.evaluation.contact_sheet import MOST_TILES, contact_sheet, thumbnail
 from smartshoe_vision.evaluation.scoring import Outcome, align, score, upper_bound
 from smartshoe_vision.media.files import load_picture
-from smartshoe_vision.readings import Image, Status, Verdict
+from smartshoe_vision.readings import Image, Status, Travel, Verdict
 
 FAULTS = (Outcome.WRONG, Outcome.PHANTOM, Outcome.LOST)  # what could put a table out of step unnoticed
 
@@ -110,19 +110,20 @@ def evaluate_video(video: Path, card_list: Path, settings: ReaderSettings) -> Ev
     frames, cards, result = video_frames(video), read_card_list(card_list), Evaluation()
     verdicts, names, pictures = [], [], []
     for reading in open_stream(settings).read(frames):
-        verdicts.append(reading.verdict)
+        if reading.travel is Travel.BACK:
+            continue
+        verdicts.append(reading.verdict if reading.travel is Travel.THROUGH else _unclear(reading.verdict))
         names.append(f"at {reading.started:.2f} s")
         pictures.append(_packed(reading.picture))
         result.foreign += reading.foreign
     for card, seen in align(cards, verdicts):
-        if seen is None:
-            assert card is not None
-            result.note(f"card {card + 1}", Outcome.LOST, [cards[card]], Verdict(Status.EMPTY), None)
-        elif card is None:
-            result.note(names[seen], Outcome.PHANTOM, [], verdicts[seen], pictures[seen])
-        else:
-            outcome = score([cards[card]], verdicts[seen])
-            result.note(
-                f"card {card + 1} {names[seen]}", outcome, [cards[card]], verdicts[seen], pictures[seen]
-            )
+        left = [] if card is None else cards[card].split("+")
+        verdict, picture = (Verdict(Status.EMPTY), None) if seen is None else (verdicts[seen], pictures[seen])
+        name = ([] if card is None else [f"card {card + 1}"]) + ([] if seen is None else [names[seen]])
+        result.note(" ".join(name), score(left, verdict), left, verdict, picture)
     return result
+
+
+def _unclear(verdict: Verdict) -> Verdict:
+    """The table asks about such a pass, however well its print was read."""
+    return Verdict(Status.UNSURE, reason=verdict.reason or "it is not clear that the card left the shoe")

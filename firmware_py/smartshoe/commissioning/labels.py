@@ -25,7 +25,7 @@ class Label:
 
 
 def _cards(text: str, where: str) -> tuple[str, ...]:
-    words = [word for word in re.split(r"[\s,;\"\u200b\ufeff]+", text) if word]
+    words = [word for word in re.split(r"[\s,;+\"\u200b\ufeff]+", text) if word]
     try:
         return tuple(
             NOT_A_CARD if word.lower() in _NOT_CARDS else str(Card.parse(word))
@@ -37,10 +37,16 @@ def _cards(text: str, where: str) -> tuple[str, ...]:
 
 
 def read_card_list(path: Path) -> list[str]:
-    """A video's cards in order, parted by spaces, commas, semicolons or line ends. `#` starts a comment."""
+    """A video's passes in order, parted by spaces, commas, semicolons or line ends. `#` starts a comment.
+
+    Cards that came out together are one entry, as in "8D+2D".
+    """
     cards: list[str] = []
     for number, line in enumerate(read_text(path, MAX_BYTES).split("\n"), 1):
-        cards += _cards(line.partition("#")[0], f"{path}, line {number}")
+        joined = "+".join(part.strip() for part in line.partition("#")[0].split("+"))
+        for entry in re.split(r"[\s,;]+", joined):
+            if together := _cards(entry, f"{path}, line {number}"):
+                cards += ["+".join(together)] if "+" in entry else together
         if len(cards) > MAX_LABELS:
             raise InputError(f"{path} is over the limit of {MAX_LABELS:,} cards. Split the video.")
     return cards

@@ -10,6 +10,12 @@ if TYPE_CHECKING:
     from smartshoe_vision.calibration.calibrator import CalibrationResult
     from smartshoe_vision.calibration.learning import LearningResult
 
+_TRACKERS = {
+    "slide": "slide: cards are followed across the window",
+    "presence": "presence: one card in view at a time",
+    None: "the first cards will choose it",
+}
+
 
 def calibration_lines(outcome: "CalibrationResult") -> list[str]:
     lines = [f"Read {outcome.read} of {outcome.seen} cards."]
@@ -27,6 +33,7 @@ def calibration_lines(outcome: "CalibrationResult") -> list[str]:
                 if found.comes_from
                 else "none: cards are laid down or shown"
             ),
+            "  Tracker    " + _TRACKERS[found.tracker],
             "  Mirror     " + ("yes, and it will be undone" if found.mirror else "no"),
             "  Lit mark   " + ("found, and it will be watched" if found.mark else "none"),
         ]

@@ -21,7 +21,7 @@ from smartshoe_vision.recognition.index import to_grey
 from smartshoe_vision.stream import Pass, Stream
 from smartshoe_vision.tracking.appearance import SHOWN_FOR
 from smartshoe_vision.tracking.background import above
-from smartshoe_vision.tracking.rig import Box, Calibration, LitMark
+from smartshoe_vision.tracking.rig import Box, Calibration, LitMark, TrackerName
 from smartshoe_vision.tracking.track import CardCount, Course, Shot, Track
 from smartshoe_vision.tracking.window import COLUMNS, Window
 
@@ -59,9 +59,10 @@ def calibrate(
     cards: int = CARDS_WANTED,
     progress: Progress | None = None,
     patience: float = math.inf,
+    tracker: TrackerName | None = None,
 ) -> CalibrationResult:
     """From (frame, time) or (frame, time, beam), until enough cards or `patience` seconds without one."""
-    stream, samples, turned = Stream(language), list[Sample](), list[Track]()
+    stream, samples, turned = Stream(language, tracker=tracker), list[Sample](), list[Track]()
 
     def keep(seen: Pass) -> None:
         track, slid = seen.track, stream.slide is not None

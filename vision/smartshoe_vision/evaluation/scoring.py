@@ -42,7 +42,10 @@ _GAP, _MISMATCH = 3, 4
 
 
 def align(cards: Sequence[str], verdicts: Sequence[Verdict]) -> list[tuple[int | None, int | None]]:
-    """Pair a video's cards with its readings, so that one lost card does not make all the rest wrong."""
+    """Pair a video's cards with its readings, so that one lost card does not make all the rest wrong.
+
+    Cards that came out together are one entry, as in "8D+2D".
+    """
     band = min(_MOST_DRIFT, _DRIFT + abs(len(cards) - len(verdicts)))
     # For each number of cards: the first number of readings tried, and the best last step to each.
     steps: list[tuple[int, bytearray]] = []
@@ -59,7 +62,7 @@ def align(cards: Sequence[str], verdicts: Sequence[Verdict]) -> list[tuple[int |
                 options.append(
                     (
                         before[column - 1]
-                        + _COSTS.get(score([cards[row - 1]], verdicts[column - 1]), _MISMATCH),
+                        + _COSTS.get(score(cards[row - 1].split("+"), verdicts[column - 1]), _MISMATCH),
                         3,
                     )
                 )
