@@ -40,19 +40,20 @@ def play(
 ) -> Iterator[tuple[DealerMove, list[list[Input]]]]:
     """Each move with what each kit told of it. A move comes with the seconds of rest that follow it.
 
-    The dealer waits for no lamp, so a move may be told of until the next one's card is half out.
+    The dealer waits for no lamp, so after a short rest a move may be told of until the next card is half out.
     """
-    last, told = None, [list[Input]() for _ in kits]
+    last, rested, told = None, 0.0, [list[Input]() for _ in kits]
     for move, rest in moves:
         paths = [actor.path for actor in move.actors if isinstance(actor, MovingCard)]
-        due = table.shoe.time + min((path.reaches(WIDTH) for path in paths), default=0)
+        half_out = min((path.reaches(WIDTH) for path in paths), default=0)
+        due = table.shoe.time + min(half_out, LAST_WORD - rested)
         for frame in table.film(move, rest):
             if last and frame.time >= due:
                 yield last, told
                 last, told = None, [[] for _ in kits]
             for kit, heard in zip(kits, told, strict=True):
                 heard += [happened for happened, _ in kit.play([frame])]
-        last = move
+        last, rested = move, rest
     frames = list(table.shoe.idle(LAST_WORD))
     for kit, heard in zip(kits, told, strict=True):
         heard += [happened for happened, _ in kit.play(frames)]

@@ -98,10 +98,12 @@ class Stream:
             self.sensor.edge(beam, time)
         before = self._time
         lapsed = self.lapsed = self._tick(time)
-        view = frame[self._part]
-        view = halved(view, self._halvings) if self._halvings else view
         was_in_pass, sensed = self.in_pass, bool(self.sensor.between(before, time))
-        readings += self._see(view, time, lapsed, sensed)
+        if not (self.slide and self.slide.can_skip(time)):
+            view = frame[self._part]
+            readings += self._see(
+                halved(view, self._halvings) if self._halvings else view, time, lapsed, sensed
+            )
         tracker = self.slide or self._presence
         if sensed and not lapsed and (was_in_pass or tracker.in_pass or tracker.stirred):
             self.sensor.explain(before, time)

@@ -6,6 +6,7 @@ focus, a lamp's stays where it is, and a line of print stops short of the card's
 
 import math
 from dataclasses import dataclass
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -27,12 +28,15 @@ _SIDE = 3  # columns from an edge to where its sides are sampled: within the nar
 _MOST_TRIED = 3  # lines in one strip: two cards' edges, and one of print
 _UNLIT = 10  # grey levels: the blackest card throws back more of the riser's light than this
 
-_ROWS = np.arange(ROWS) - (ROWS - 1) / 2
+_MIDDLE = (ROWS - 1) / 2
+_ROWS = np.arange(ROWS) - _MIDDLE
 _SLANTS = np.linspace(-MOST_SLANT, MOST_SLANT, 15) / ROWS
 _PAD = MOST_SLANT // 2 + 1
-_OFFSETS = np.round(_SLANTS[:, None] * _ROWS).astype(int) + _PAD
-_AROUND = np.arange(-_SIDE, _SIDE + 1)
+_EACH_ROW, _OFFSETS = np.arange(ROWS)[:, None], np.round(_ROWS[:, None] * _SLANTS).astype(int) + _PAD
+_MOMENTS = np.vander(np.arange(-_SIDE, _SIDE + 1.0), 2, increasing=True)
+_SAMPLING = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 _WIDE = np.ones((1, 3), np.uint8)
+_Number = TypeVar("_Number", np.uint8, np.float32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +50,16 @@ class PaperEdge:
     bare: bool  # the empty view shows beside it
 
     def at(self, row: float) -> float:
-        return self.column + self.slant * (row - (ROWS - 1) / 2)
+        return self.column + self.slant * (row - _MIDDLE)
+
+
+def line_sums(values: NDArray[_Number]) -> NDArray[_Number]:
+    """The sum down the strip along each line, by its slant and its column in the middle row."""
+    padded = cv2.copyMakeBorder(values, 0, 0, _PAD, _PAD, cv2.BORDER_CONSTANT)
+    down, right = padded.strides
+    shape = ROWS, 2 * _PAD + 1, values.shape[1]
+    shifted: NDArray[_Number] = np.ndarray(shape, values.dtype, padded, 0, (down, right, right))
+    return np.asarray(np.add.reduce(shifted[_EACH_ROW, _OFFSETS], dtype=values.dtype))
 
 
 def find_edges(strip: Image, empty: EmptyView, paper: Colour | None, in_view: bool) -> list[PaperEdge]:
@@ -59,12 +72,7 @@ def find_edges(strip: Image, empty: EmptyView, paper: Colour | None, in_view: bo
     around = cv2.copyMakeBorder(steps, 0, 0, _SIDE, _SIDE, cv2.BORDER_REPLICATE)
     calm = cv2.min(around[:, : -2 * _SIDE], around[:, 2 * _SIDE :])
     peaks = cv2.compare(steps, cv2.max(cv2.dilate(steps, _WIDE), cv2.add(calm, calm)), cv2.CMP_GE)
-    votes = cv2.dilate(cv2.bitwise_and(fresh, peaks), _WIDE) // 255
-    padded = cv2.copyMakeBorder(votes, 0, 0, _PAD, _PAD, cv2.BORDER_CONSTANT)
-    shifted = np.lib.stride_tricks.as_strided(
-        padded, (ROWS, 2 * _PAD + 1, COLUMNS - 2), (padded.strides[0], 1, 1)
-    )
-    lines = shifted[np.arange(ROWS), _OFFSETS].sum(axis=1, dtype=np.uint8)
+    lines = line_sums(cv2.dilate(cv2.bitwise_and(fresh, peaks), _WIDE) & 1)
     edges: list[PaperEdge] = []
     for _ in range(_MOST_TRIED):
         _, rows, _, (column, slant) = cv2.minMaxLoc(lines)
@@ -72,78 +80,125 @@ def find_edges(strip: Image, empty: EmptyView, paper: Colour | None, in_view: bo
             break
         if edge := _examine(strip, empty, paper, in_view, column + 1, float(_SLANTS[slant])):
             edges += [edge] * all(abs(edge.column - other.column) > _SIDE for other in edges)
+            if edge.bare and resembles(edge.paper, paper):
+                # Whatever lies within half a window of it, on its own paper, is print.
+                lines[
+                    :,
+                    slice(max(0, column - COLUMNS // 2), column)
+                    if edge.leads
+                    else slice(column, column + COLUMNS // 2),
+                ] = 0
         lines[:, max(0, column - 3) : column + 6] = 0
     return edges
 
 
-def _along(picture: Image, column: float, slant: float, reach: int) -> Image:
+def _along(picture: Image, column: float, slant: float, reach: int, every: int = 1) -> Image:
     """The columns around a line, sheared upright."""
-    shear = np.array([[1, slant, column - reach - slant * (ROWS - 1) / 2], [0, 1, 0]])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(picture, shear, (2 * reach + 1, ROWS), None, flags, cv2.BORDER_REPLICATE)
+    shear = np.array([[every, slant, column - reach - slant * _MIDDLE], [0, 1, 0]])
+    return cv2.warpAffine(
+        picture, shear, (2 * reach // every + 1, ROWS), None, _SAMPLING, cv2.BORDER_REPLICATE
+    )
 
 
-def _fit(places: NDArray[np.float64], rows: NDArray[np.bool_]) -> tuple[float, float]:
-    y, x = _ROWS[rows], places[rows]
-    count, sum_y, sum_x = len(y), y.sum(), x.sum()
-    slant = (count * (y @ x) - sum_y * sum_x) / (count * (y @ y) - sum_y**2)
-    return float((sum_x - slant * sum_y) / count), float(slant)
+def _beside(picture: Image, column: float, slant: float) -> Image:
+    """The two columns in which a line's near and far sides are sampled."""
+    return _along(picture, column, slant, _SIDE, 2 * _SIDE)
+
+
+def _straighten(strip: Image, column: float, slant: float) -> tuple[float, float, dict[int, int]] | None:
+    """A line placed to a fraction of a column, with the step in each row that lies on it."""
+    steps = steps_of(_along(strip, column, slant, _SIDE + 1))
+    peaks = cv2.reduce(steps, 1, cv2.REDUCE_MAX)
+    moments = (cv2.subtract(steps, cv2.repeat(peaks >> 1, 1, 2 * _SIDE + 1)) @ _MOMENTS).tolist()
+    heights = peaks.ravel().tolist()
+    points = [
+        (row - _MIDDLE, moment / mass)
+        for row, (mass, moment) in enumerate(moments)
+        if heights[row] >= LEAST_STEP
+    ]
+    for bend in (2 * MOST_BEND, MOST_BEND):
+        if len(points) < LEAST_ROWS:
+            return None
+        offset, more = _fit(points)
+        near = [(y, x) for y, x in points if -bend < x - offset - more * y < bend]
+        if len(near) == len(points) and bend > MOST_BEND:
+            points = [(y, x) for y, x in points if -MOST_BEND < x - offset - more * y < MOST_BEND]
+            break
+        points = near
+    rows = [int(y + _MIDDLE) for y, _ in points]
+    return column + offset, slant + more, {row: heights[row] for row in rows}
+
+
+def _fit(points: list[tuple[float, float]]) -> tuple[float, float]:
+    """By least squares: x where y is 0, and its slope."""
+    sum_y = sum_x = sum_yy = sum_yx = 0.0
+    for y, x in points:
+        sum_y, sum_x, sum_yy, sum_yx = sum_y + y, sum_x + x, sum_yy + y * y, sum_yx + y * x
+    slant = (len(points) * sum_yx - sum_y * sum_x) / (len(points) * sum_yy - sum_y**2)
+    return (sum_x - slant * sum_y) / len(points), slant
 
 
 def _examine(
     strip: Image, empty: EmptyView, paper: Colour | None, in_view: bool, column: float, slant: float
 ) -> PaperEdge | None:
-    steps = steps_of(_along(strip, column, slant, _SIDE + 1))
-    peak = steps.max(axis=1)
-    weights = np.maximum(steps - 0.5 * peak[:, None], 0) + 1e-6
-    places, rows = weights @ _AROUND / weights.sum(axis=1), peak >= LEAST_STEP
-    for bend in (2 * MOST_BEND, MOST_BEND):
-        if np.count_nonzero(rows) < LEAST_ROWS:
-            return None
-        offset, more = _fit(places, rows)
-        rows = rows & (abs(places - offset - more * _ROWS) < bend)
-    column, slant = column + offset, slant + more
-    if not _SIDE - 1 <= column <= COLUMNS - _SIDE:
+    """Plain lists from here on: for two dozen rows they are quicker than arrays."""
+    line = _straighten(strip, column, slant)
+    if line is None or not _SIDE - 1 <= line[0] <= COLUMNS - _SIDE:
         return None
-
-    sides = _along(strip, column, slant, _SIDE)[:, :: 2 * _SIDE].copy()
-    whole = apart(sides[:, :1], sides[:, 1:])[:, 0]
-    stepped = whole >= np.maximum(LEAST_STEP, peak // 2)
-    rows &= stepped
-    count = np.count_nonzero(rows)
-    if count < LEAST_ROWS:
+    column, slant, peaks = line
+    sides = _beside(strip, column, slant)
+    whole = apart(sides[:, :1], sides[:, 1:]).ravel().tolist()
+    rows = [row for row, peak in peaks.items() if whole[row] >= LEAST_STEP and 2 * whole[row] + 1 >= peak]
+    if len(rows) < LEAST_ROWS:
         return None
-    sharpness = float(np.sort(peak[rows] / whole[rows])[count // 2])
+    sharpness = sorted(peaks[row] / whole[row] for row in rows)[len(rows) // 2]
     if sharpness < LEAST_SHARPNESS:
         return None
-    changed = _along(empty.changed(strip), column, slant, _SIDE)[:, :: 2 * _SIDE] > 127
-    colours = [tuple(side) for side in np.sort(sides[rows], axis=0)[count // 2].tolist()]
-    side = _paper_side(colours, changed[rows].mean(axis=0).tolist(), paper, in_view)
-    colour = colours[side]
-    if max(colour) < _UNLIT or not (resembles(colour, paper) or changed[rows, side].mean() > 0.5):
-        return None
-    same = alike(sides, colour) > 0
-    crossings = (same & changed).all(axis=1) & (whole < _SAME_PAPER * max(colour))
-    if np.count_nonzero(same[rows, side]) < LEAST_ROWS or np.count_nonzero(crossings) > MOST_CROSSINGS:
-        return None
-    if not resembles(colour, paper, 0.5):
-        inward = _along(strip, column + (_SIDE + 2) * (2 * side - 1), slant, _SIDE)[rows].sum(axis=2)
-        rim, inner = np.sort(inward[:, :: 2 * _SIDE], axis=0)[count // 2].tolist()[:: 1 - 2 * side][::-1]
-        if ROUNDED[0] * rim + 3 < inner < ROUNDED[1] * rim:
-            return None
-    shown = np.flatnonzero(rows)
-    span = slice(int(shown[0]), int(shown[-1]) + 1)
-    bare = np.count_nonzero(~(changed | same)[rows, 1 - side]) > MOST_CROSSINGS
-    return PaperEdge(side == 0, column, slant, span, colour, sharpness, bool(bare))
-
-
-def _paper_side(colours: list[Colour], changed: list[float], paper: Colour | None, in_view: bool) -> int:
-    """0 for the near side, 1 for the far. `changed` is the share of each that is unlike the empty view."""
+    changed = _beside(empty.changed(strip), column, slant) > 127
+    colours = [tuple(side) for side in np.sort(sides[rows], axis=0)[len(rows) // 2].tolist()]
     familiar = [resembles(colour, paper) for colour in colours]
     if in_view and familiar[0] != familiar[1]:
+        side = int(familiar[1])
+    else:
+        lately = apart(sides, _beside(empty.lately, column, slant)) > np.array(whole)[:, None] // 2
+        votes = _vote(changed[rows]) + _vote(lately[rows])
+        sheet = ((alike(sides, paper) > 0) & changed).sum(axis=0).tolist() if paper else [0, 0]
+        side = _paper_side(colours, familiar, votes, sheet, paper)
+    colour, new = colours[side], changed.tolist()
+    if max(colour) < _UNLIT or not (familiar[side] or 2 * sum(new[row][side] for row in rows) > len(rows)):
+        return None
+    same, slight = alike(sides, colour).tolist(), _SAME_PAPER * max(colour)
+    crossings = sum(all(same[row]) and all(new[row]) for row in range(ROWS) if whole[row] < slight)
+    if crossings > MOST_CROSSINGS or sum(same[row][side] > 0 for row in rows) < LEAST_ROWS:
+        return None
+    if not resembles(colour, paper, 0.5):
+        inward = _beside(strip, column + (_SIDE + 2) * (2 * side - 1), slant)[rows].sum(axis=2)
+        rim, inner = np.sort(inward, axis=0)[len(rows) // 2].tolist()[:: 2 * side - 1]
+        if ROUNDED[0] * rim + 3 < inner < ROUNDED[1] * rim:
+            return None
+    bare = sum(not (new[row][1 - side] or same[row][1 - side]) for row in rows) > MOST_CROSSINGS
+    return PaperEdge(side == 0, column, slant, slice(rows[0], rows[-1] + 1), colour, sharpness, bare)
+
+
+def _vote(new: NDArray[np.bool_]) -> int:
+    """1 if much more of the far side is new, -1 if much more of the near side is."""
+    near, far = new.sum(axis=0).tolist()
+    return int(round((far - near) / len(new)))
+
+
+def _paper_side(
+    colours: list[Colour], familiar: list[bool], votes: int, sheet: list[int], paper: Colour | None
+) -> int:
+    """0 for the near side, 1 for the far. `sheet` is each side's rows of new paper.
+
+    The deck's colour yields only if both the empty view and the last look show it to be a lamp's.
+    """
+    if familiar[0] != familiar[1] and abs(votes) < 2:
         return int(familiar[1])
-    if abs(changed[0] - changed[1]) > 0.5:
-        return int(changed[1] > changed[0])
+    if votes:
+        return int(votes > 0)
+    if all(familiar) and abs(sheet[0] - sheet[1]) > MOST_CROSSINGS:
+        return int(sheet[1] > sheet[0])  # a white glove follows the card, but not all along its edge
     if paper and any(familiar):
         return int(math.dist(colours[1], paper) < math.dist(colours[0], paper))
     return int(sum(colours[1]) > sum(colours[0]))

@@ -1,5 +1,9 @@
 """What a window shows with nothing over it: the ceiling and its lamps, and how much they flicker."""
 
+from collections import deque
+from collections.abc import Sequence
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
@@ -8,7 +12,9 @@ from smartshoe_vision.recognition.deck import Colour
 
 LEAST_STEP = 6  # grey levels across an edge: twice a strip's worst noise
 ALIKE = 0.25  # share by which one paper's colour varies over the window
-FOLLOW_SECONDS = 1.5  # in which it takes on the room's light; a hand is gone sooner
+FOLLOW_SECONDS = 1.5  # in which it learns the room's flicker and outlines; a hand is gone sooner
+_RELIT = 0.85  # share of the view that changes with the room's lights, but not under a resting finger
+_QUICKEST = 0.3  # share of one look, in what is learned
 _FLICKER = 0.08  # share of a lamp's level that it is taken to stray by on average, until that has been seen
 _LAMP = 110  # grey levels; no ceiling is so bright in the riser's short exposure
 _MEAN = np.full((1, 3), 1 / 3)
@@ -25,31 +31,64 @@ def steps_of(strip: Image) -> Image:
     return apart(strip[:, 2:], strip[:, :-2])
 
 
+@lru_cache(8)
+def _shades(colour: Colour, leeway: float = 1.0) -> tuple[tuple[float, ...], ...]:
+    """The darkest and the lightest that a colour can look."""
+    return tuple(tuple(one + way * (leeway * ALIKE * one + LEAST_STEP) for one in colour) for way in (-1, 1))
+
+
 def alike(strip: Image, colour: Colour) -> Image:
     """A mask of what has that colour, in a stronger or weaker light."""
-    shades = np.array(colour, float)
-    return cv2.inRange(strip, shades * (1 - ALIKE) - LEAST_STEP, shades * (1 + ALIKE) + LEAST_STEP)
+    return cv2.inRange(strip, *_shades(colour))
 
 
 def resembles(colour: Colour, paper: Colour | None, leeway: float = 1.0) -> bool:
-    return paper is not None and all(
-        abs(one - other) <= leeway * ALIKE * other + LEAST_STEP
-        for one, other in zip(colour, paper, strict=True)
-    )
+    if paper is None:
+        return False
+    (blue, green, red), (low, high) = colour, _shades(paper, leeway)
+    return low[0] <= blue <= high[0] and low[1] <= green <= high[1] and low[2] <= red <= high[2]
+
+
+def _median(five: Sequence[Image]) -> Image:
+    a, b, c, d, e = five
+    low, high = cv2.max(cv2.min(a, b), cv2.min(c, d)), cv2.min(cv2.max(a, b), cv2.max(c, d))
+    return cv2.max(cv2.min(low, high), cv2.min(cv2.max(low, high), e))
 
 
 class EmptyView:
+    """It follows the median of five looks, which leaves out a passing hand but soon has a lamp that was lit."""
+
     def __init__(self, strip: Image, time: float) -> None:
         self._mean, self._began, self._time = strip.astype(np.float32), time, time
         self._steps = steps_of(strip).astype(np.float32)
         self._strays = cv2.transform(self._mean, _FLICKER * _MEAN)
+        self._looks = deque([strip] * 5, 5)
+        self._levels = deque([cv2.mean(strip)[1]] * 5, 5)
         self._compared: Image | None = None  # the strip that `_changed` is of
         self._show()
 
+    @property
+    def lately(self) -> Image:
+        """As it was a moment ago, for when the lights have only just changed."""
+        return self._looks[-2]
+
+    @property
+    def flicker(self) -> float:
+        """Grey levels by which the whole view wavers."""
+        levels = sorted(self._levels)
+        return sorted(abs(level - levels[2]) for level in levels)[3]
+
     def follow(self, strip: Image, time: float) -> None:
-        weight = min(0.3, (time - self._time) / min(FOLLOW_SECONDS, time - self._began + 1e-6))
+        weight = min(_QUICKEST, (time - self._time) / min(FOLLOW_SECONDS, time - self._began + 1e-6))
+        self._looks.append(strip)
+        self._levels.append(cv2.mean(strip)[1])
         cv2.accumulateWeighted(cv2.min(apart(strip, self.strip), self._tolerance), self._strays, weight)
-        cv2.accumulateWeighted(strip, self._mean, weight)
+        usual = _median(self._looks)
+        relit = (
+            cv2.countNonZero(cv2.threshold(apart(usual, self.strip), 2, 1, cv2.THRESH_BINARY)[1])
+            > _RELIT * usual.size / 3
+        )
+        cv2.accumulateWeighted(usual, self._mean, _QUICKEST if relit else weight)
         cv2.accumulateWeighted(steps_of(strip), self._steps, weight)
         self._time = time
         self._show()

@@ -81,6 +81,7 @@ class Stretch:
     before: PaperEdge
     after: PaperEdge
     apart: float  # columns from the edge before back to the edge after: 0 if they are one edge
+    blank: float  # seconds of it for which there was no print to follow
 
 
 class Odometer:
@@ -117,7 +118,10 @@ class Odometer:
         before, after = _edge(shots[first]), _edge(shots[last])
         assert before is not None and after is not None
         moves = self._moves(first, last)
-        if math.isnan(sum(moves)):
+        blank = sum(
+            shots[at + 1].time - shots[at].time for at, move in enumerate(moves, first) if math.isnan(move)
+        )
+        if blank:
             self._bridge(moves, first, last)
         for at in range(1, last - first):
             shots[first + at].beyond = {
@@ -127,7 +131,7 @@ class Odometer:
         # The rolling shutter shows each row at another time, so the edges are taken in the print's row.
         weights = np.einsum("srx,srx->r", slopes, slopes) + 1e-6
         row = self._rows.start + float(weights @ np.arange(len(weights)) / weights.sum())
-        return Stretch(before, after, before.at(row) + sum(moves) - after.at(row))
+        return Stretch(before, after, before.at(row) + sum(moves) - after.at(row), blank)
 
     def shows_seam(self) -> bool:
         """Whether a thin shadow, right across the paper, moves with it."""

@@ -8,6 +8,7 @@ import cv2
 
 from smartshoe_vision.readings import Image
 from smartshoe_vision.recognition.deck import Colour
+from smartshoe_vision.tracking.eclipse import EclipseDetector
 from smartshoe_vision.tracking.edges import PaperEdge, find_edges
 from smartshoe_vision.tracking.empty_view import EmptyView, alike, resembles
 from smartshoe_vision.tracking.gauge import Gauge
@@ -56,6 +57,7 @@ TRANSITIONS: dict[tuple[SlideState, SlideCue], tuple[SlideState, Course | None]]
     (SlideState.COVERED, SlideCue.HEAD): (SlideState.ENTERING, None),
     (SlideState.COVERED, SlideCue.TAIL): (SlideState.LEAVING, None),
     (SlideState.COVERED, SlideCue.VANISHED): (SlideState.CLEAR, Course.BROKEN),
+    (SlideState.LEAVING, SlideCue.HEAD): (SlideState.ENTERING, None),
     (SlideState.LEAVING, SlideCue.PAPER): (SlideState.COVERED, None),
     (SlideState.LEAVING, SlideCue.OUT_FAR): (SlideState.CLEAR, Course.THROUGH),
     (SlideState.LEAVING, SlideCue.VANISHED): (SlideState.CLEAR, Course.BROKEN),
@@ -67,6 +69,9 @@ END = 6  # columns at each end, in which a slanting edge may not be found
 FILLS = 0.55  # share of the window in the paper's colour; a court card's art leaves about that
 COVERS = 0.85  # share of a place in the paper's colour, that no glove reaches
 SOME_PAPER = 0.2  # share of a place that must differ from the empty view, for a card to be there still
+BACKED = 0.3
+MOST_SKIPPED = 0.02
+SURGE = 600.0
 PATIENCE = 0.25  # seconds for which paper may be unseen, as a dark back's is between its borders
 SCENERY_AFTER = 2.0  # seconds for which the window may be filled before that is taken for the room
 GLIMPSE_LASTS = 0.06  # seconds: an edge may be lost for a few frames as it crosses a lamp
@@ -85,7 +90,7 @@ class SlideTracker:
         self.state = SlideState.CLEAR
         self._empty: EmptyView | None = None
         self._strip: Image | None = None
-        self._trail = Trail()
+        self._trail, self._eclipse = Trail(), EclipseDetector()
         self._glimpses: list[Shot] = []  # each edge that has yet to move, as it was first seen
         self._followed = self._last = -math.inf
         self._sharpness = USUAL_SHARPNESS
@@ -106,7 +111,18 @@ class SlideTracker:
     @property
     def undecided_since(self) -> float | None:
         """When a card was last seen that may prove to have left already."""
+        if self._eclipse.pending:
+            return self._eclipse.ended
         return self._trail.seen if self.state is SlideState.LEAVING else None
+
+    def can_skip(self, time: float) -> bool:
+        """Whether a frame would show nothing new, as an edge is on its way through the window's middle."""
+        trail, edge, since = self._trail, self._trail.edge, time - self._trail.edge_seen
+        if not (edge and trail.edge_seen == self._last and since < MOST_SKIPPED and trail.under_way):
+            return False
+        # The odometer needs each frame in which a head is about to give way to covered paper.
+        room = COLUMNS - 2 * since * SURGE if edge.leads else COLUMNS + END
+        return self._next is None and edge.bare and edge.column + 2 * since * trail.speed < room
 
     def see(self, frame: Image, time: float, lapsed: bool = False) -> Track | None:
         """`lapsed` says that frames were lost just before this one."""
@@ -115,7 +131,7 @@ class SlideTracker:
             # A card may be there already.
             filled = self.paper and cv2.countNonZero(alike(strip, self.paper)) > FILLS * COLUMNS * ROWS
             self._empty = EmptyView(0 * strip if filled else strip, time)
-        shot, before, waiting = Shot(time, frame, strip, time), self.state, not self.in_pass
+        shot, waiting = Shot(time, frame, strip, time), not self.in_pass
         edges = find_edges(strip, self._empty, self.paper if waiting else self._trail.paper, not waiting)
         cue = self._await(self._empty, shot, edges) if waiting else self._cue(shot, edges)
         for edge in () if waiting else edges:
@@ -125,7 +141,7 @@ class SlideTracker:
                 and resembles(edge.paper, self.paper or _WHITISH)
             ):
                 self._trail.pass_over(edge)
-        self.state, course = TRANSITIONS.get((before, cue), (before, None))
+        self.state, course = TRANSITIONS.get((self.state, cue), (self.state, None))
         if self.state not in (SlideState.CLEAR, SlideState.GLIMPSED):
             if self.state in (SlideState.COVERED, SlideState.FILLED):
                 shot.covered = COLUMNS
@@ -136,12 +152,39 @@ class SlideTracker:
                 and self._trail.speed >= 0
             ):
                 shot.covered = max(0, int(self._trail.edge.column) - END)
+            if shot.tail:
+                self._trail.backed = self._trail.backed and (
+                    not shot.tail.bare or self._backed(shot, shot.tail)
+                )
             self._trail.add(shot)
         if lapsed and not waiting and (course or self._trail.moved == time or not shot.head):
             self._trail.lapsed = True
+        self._last = time
         if time - self._followed >= FOLLOW_EVERY:
             self._follow_room(self._empty, shot)
-        return self._end(course) if course else None
+        return self._or_eclipse(self._end(course) if course else None, shot)
+
+    def _or_eclipse(self, track: Track | None, shot: Shot) -> Track | None:
+        """What the edges missed may still have hidden the ceiling."""
+        assert self._empty is not None
+        eclipse = self._eclipse
+        if track and track.course not in (Course.UNPROVEN, Course.RETURNED):
+            eclipse.forget()
+        elif self.in_pass and not self._foreign:
+            if eclipse.pending and self._trail.started > eclipse.ended:
+                return eclipse.close()
+            eclipse.pass_by(shot)
+        else:
+            eclipse.see(shot, self._empty)
+            if eclipse.over(shot.time) and (not self.in_pass or self._trail.started > eclipse.ended):
+                return eclipse.close() or track
+        return track
+
+    @property
+    def _foreign(self) -> bool:
+        """What is being followed has not the colour of the cards."""
+        paper = self._trail.paper
+        return paper is not None and not resembles(paper, self.paper or _WHITISH, 2 - bool(self.paper))
 
     def finish(self) -> Track | None:
         """The frames have ended."""
@@ -195,7 +238,7 @@ class SlideTracker:
         ):
             # A cut card or a back, unless it is as soft as a cuff or as narrow as a finger.
             wide = any(shot.covered == COLUMNS for shot in track.shots) or track.length is not None
-            if not wide:
+            if not wide or track.course is Course.REVERSED:
                 return None
             if track.sharpness < SHARP * self._sharpness:
                 return replace(track, course=Course.UNPROVEN)
@@ -207,7 +250,6 @@ class SlideTracker:
         glimpses = self._glimpses = [
             one for one in self._glimpses if time - one.until <= GLIMPSE_LASTS or one.until == self._last
         ]
-        self._last = time
         fresh = []
         for edge in sorted(edges, key=lambda edge: not edge.leads):
             if still := next((one for one in glimpses if _moved(one, edge) < MOVED), None):
@@ -252,10 +294,13 @@ class SlideTracker:
         last = trail.edge
         assert last is not None
         card = next((edge for edge in edges if edge.leads and resembles(edge.paper, self.paper)), None)
-        if card and self.state is SlideState.ENTERING and self._soft(trail):
-            # The finger ahead of a card gives way to the card.
+        if card and self._soft(trail):
+            # The hand ahead of a card gives way to the card.
             self._trail, shot.head = Trail(), card
             return SlideCue.HEAD
+        if self.state is SlideState.LEAVING and self._was_print(shot, edges, last):
+            trail.strike_tail()
+            self.state, last = SlideState.COVERED, trail.edge or last
         covered, expected = self.state is SlideState.COVERED, trail.expected(shot.time)
         edges = [edge for edge in edges if trail.bears(edge) and self._plausible(shot, edge, last, expected)]
         heads, tails = ([edge for edge in edges if edge.leads == leads] for leads in (True, False))
@@ -287,6 +332,23 @@ class SlideTracker:
         if shot.tail or shot.head:
             return SlideCue.TAIL if shot.tail else SlideCue.HEAD
         return self._still_covered(shot) if covered else self._head_unseen(shot, last)
+
+    def _was_print(self, shot: Shot, edges: list[PaperEdge], tail: PaperEdge) -> bool:
+        """Whether the tail was a line in a court card's art, or a seam: the paper goes on behind it."""
+        trail = self._trail
+        if not (trail.backed and trail.shots[0].head):
+            return False
+        tails = [edge for edge in edges if not edge.leads and trail.bears(edge)]
+        if any(
+            edge.bare and edge.column < tail.column - MOVED and not self._backed(shot, edge) for edge in tails
+        ):
+            return True
+        return not tails and self._share(shot, slice(END), trail.paper) > BACKED and trail.tails <= 2
+
+    def _backed(self, shot: Shot, tail: PaperEdge) -> bool:
+        return (
+            self._share(shot, slice(max(1, int(min(tail.at(0), tail.at(ROWS))) - 2)), tail.paper) > BACKED / 2
+        )
 
     def _soft(self, trail: Trail) -> bool:
         """Whether it is of another colour than the cards, and as blurred as something above the glass."""
@@ -353,9 +415,11 @@ class SlideTracker:
 
     def _still_covered(self, shot: Shot) -> SlideCue:
         trail = self._trail
-        if self._share(shot, slice(None), trail.paper) > SOME_PAPER / 4:
+        least = SOME_PAPER if self.state is SlideState.COVERED else SOME_PAPER / 4
+        if self._share(shot, slice(None), trail.paper) > least:
             trail.seen = shot.time
-        return SlideCue.VANISHED if shot.time - trail.seen > PATIENCE else SlideCue.NOTHING
+        patience = PATIENCE if self._share(shot, slice(None)) > SOME_PAPER else GLIMPSE_LASTS
+        return SlideCue.VANISHED if shot.time - trail.seen > patience else SlideCue.NOTHING
 
     def _tail_unseen(self, shot: Shot, last: PaperEdge) -> SlideCue:
         trail, far_end = self._trail, slice(-END // 2, None)
@@ -370,8 +434,11 @@ class SlideTracker:
                 return SlideCue.PAPER
             return SlideCue.VANISHED if unseen > PATIENCE and not there else SlideCue.NOTHING
         if there:
-            return SlideCue.OUT_FAR if due and unseen > SCENERY_AFTER else SlideCue.NOTHING
-        return SlideCue.OUT_FAR if unseen > PATIENCE or expected > COLUMNS - 2 * END else SlideCue.NOTHING
+            return SlideCue.OUT_FAR if due and unseen > 2 * PATIENCE else SlideCue.NOTHING
+        patience = (
+            PATIENCE if self._share(shot, slice(None), last.paper, changed=False) > SOME_PAPER / 4 else 0.02
+        )
+        return SlideCue.OUT_FAR if unseen > patience or expected > COLUMNS - 2 * END else SlideCue.NOTHING
 
 
 def _moved(glimpse: Shot, edge: PaperEdge) -> float:

@@ -19,6 +19,7 @@ MOST_PICTURES = 40  # of those shots; three times what an ordinary card needs
 SAME_PLACE = 0.8  # columns within which an edge has not moved
 SAME_VIEW = 14  # grey levels within which covered paper has not changed
 SAME_EDGE = 4.0  # columns, or 2 mm, by which an edge that comes back may be out; a second card is further
+UNSEEN = 0.03  # seconds; the fastest card takes longer to move by its own length
 STRAY_MOVE = 6  # columns; a lamp's edge wavers within two such stretches, and a card's crosses more
 WORTH_TELLING = 10  # columns that an edge must cross to be more than a card peeping out of the shoe
 
@@ -34,6 +35,7 @@ class Trail:
         self.started = self.seen = self.moved = -math.inf
         self.lapsed = False  # frames were lost while it moved
         self.edge_seen = -math.inf
+        self.backed = True  # each tail so far had paper behind it, be it only a white glove
         self._strays: tuple[set[int], set[int]] = set(), set()
 
     def expected(self, time: float) -> float:
@@ -83,6 +85,27 @@ class Trail:
         self.shots.append(shot)
         if len(self.shots) > MOST_PICTURES:
             self._thin()
+
+    @property
+    def under_way(self) -> bool:
+        """The last two shots show one edge moving away from the shoe. A start from rest can be any speed."""
+        if len(self.shots) < 2 or self.speed <= 0:
+            return False
+        one, other = self.shots[-2:]
+        same = (one.head and other.head) or (one.tail and other.tail)
+        return bool(same) and one.time == one.until and other.time == other.until
+
+    @property
+    def tails(self) -> int:
+        return sum(shot.tail is not None for shot in self.shots)
+
+    def strike_tail(self) -> None:
+        """What was taken for the tail was not, so the window has been covered all along."""
+        for shot in self.shots:
+            if shot.tail:
+                shot.tail, shot.covered = None, COLUMNS
+        if headed := next((shot for shot in reversed(self.shots) if shot.head), None):
+            self.edge, self.edge_seen, self.speed = headed.head, headed.until, abs(self.speed)
 
     def _follow(self, edge: PaperEdge, time: float, until: float) -> None:
         last = self.edge
@@ -138,6 +161,10 @@ class Trail:
             shot.head.column - shot.tail.column for shot in shots if shot.head and shot.tail
         ] or lengths
         slips = [abs(span.apart) for span in spans if span.before.leads == span.after.leads]
+        # While a head is out of view and nothing can be followed, it may leave and another take its place.
+        slips += [
+            math.inf for span in spans if span.before.leads and span.after.leads and span.blank > UNSEEN
+        ]
         slips += [
             -span.apart - lengths[0] for span in spans if lengths and span.after.leads > span.before.leads
         ]
@@ -188,14 +215,10 @@ class Trail:
 
     def _jumps(self) -> bool:
         """Whether an edge moved faster than a hand can, or came back while unseen: that is another card's."""
-        for one, other in pairwise(self.shots):
+        for one, other in pairwise(shot for shot in self.shots if shot.head or shot.tail):
             for before, after in ((one.head, other.head), (one.tail, other.tail)):
-                if (
-                    before
-                    and after
-                    and abs(after.column - before.column) > FASTEST * (other.time - one.until) + 2
-                ):
-                    return True
-            if one.tail and other.tail and other.tail.column < one.tail.column - COLUMNS / 2:
-                return True
+                if before and after:
+                    moved = after.column - before.column
+                    if abs(moved) > FASTEST * (other.time - one.until) + 2 or moved < -COLUMNS / 2:
+                        return True
         return False

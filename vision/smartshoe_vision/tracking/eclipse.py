@@ -1,0 +1,141 @@
+"""Notices a card that is too like the ceiling for its edges to be followed: a dark back, or a black cut card.
+
+It still hides the ceiling, all of it at once. So does a palm, but that is out of focus. With the hidden
+view and the empty one both known, an edge between them can be measured at a few grey levels.
+"""
+
+import math
+from collections import deque
+from itertools import pairwise
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from smartshoe_vision.readings import Image
+from smartshoe_vision.tracking.edges import line_sums
+from smartshoe_vision.tracking.empty_view import EmptyView
+from smartshoe_vision.tracking.track import Course, Shot, Track
+from smartshoe_vision.tracking.window import COLUMNS, ROWS
+
+FAINTEST = 2.0  # grey levels between card and ceiling: several times the noise of a column's mean
+EVEN = 0.2  # share by which a card's level varies over the window
+LEAST_MOVE = 1.5  # columns a frame: 90 mm a second
+IN_FOCUS = 0.68  # share of an edge's step that is made within 1 mm; a palm 2 cm up makes 0.57
+AFTERMATH = 0.06  # seconds for which the tail is awaited
+LONGEST = 2.0  # seconds, after which the light must have changed, or the card has come to rest
+_BEFORE, _MOST_KEPT = 10, 64  # strips
+_BLOCKS = (COLUMNS // 4, ROWS // 3)  # too coarse for a back's pattern to show
+_SPARED = 12  # blocks at each end of the range, that may be glints or dirt
+_ASTRAY = 0.35  # share of the contrast, by which either side may be unlike its view
+_SIDE = 3  # columns from an edge to where the step is whole
+
+
+def _blocks(strip: Image) -> Image:
+    """Without the rows in which a card's top edge may lie."""
+    return cv2.resize(strip, _BLOCKS, interpolation=cv2.INTER_AREA)[1:-1]
+
+
+def _is_even(blocks: Image) -> bool:
+    levels = np.sort(cv2.cvtColor(blocks, cv2.COLOR_BGR2GRAY), axis=None)
+    low, high = int(levels[_SPARED // 2]), int(levels[-_SPARED // 2])
+    return high - low < EVEN * high + 2 * FAINTEST
+
+
+def _apart(one: Image, other: Image) -> float:
+    return cv2.norm(one, other, cv2.NORM_L1) / one.size
+
+
+class EclipseDetector:
+    def __init__(self) -> None:
+        self.started = self.ended = -math.inf
+        self._before: deque[Image] = deque(maxlen=_BEFORE)
+        self._strips: list[Image] = []
+        self._empty: Image | None = None  # as it was when the eclipse began
+        self._fullest: tuple[float, Shot] | None = None
+
+    @property
+    def pending(self) -> bool:
+        return self._fullest is not None
+
+    def over(self, time: float) -> bool:
+        return self.pending and (time - self.ended > AFTERMATH or time - self.started > LONGEST)
+
+    def see(self, shot: Shot, empty: EmptyView) -> None:
+        blocks = _blocks(shot.small)
+        hidden = _apart(blocks, _blocks(empty.strip))
+        if hidden > FAINTEST and _is_even(blocks):
+            hidden = min(hidden, _apart(blocks, _blocks(empty.lately)))
+        else:
+            hidden = 0
+        if hidden and hidden > FAINTEST + empty.flicker:
+            if self._fullest is None:
+                self._empty, self._strips, self.started = empty.strip, list(self._before), shot.time
+            if self._fullest is None or hidden > self._fullest[0]:
+                self._fullest = hidden, Shot(shot.time, shot.image, shot.small, shot.time, covered=COLUMNS)
+            self.ended = shot.time
+        self._before.append(shot.small)
+        if self.pending:
+            self._strips.append(shot.small)
+            del self._strips[_MOST_KEPT // 2 : -_MOST_KEPT // 2]
+
+    def pass_by(self, shot: Shot) -> None:
+        """The deck's own paper is being followed, and answers for whatever has been seen."""
+        self._before.append(shot.small)
+        self._empty, self._fullest, self._strips = None, None, []
+
+    def forget(self) -> None:
+        self._empty, self._fullest, self._strips = None, None, []
+        self._before.clear()
+
+    def close(self) -> Track | None:
+        """The pass, if what hid the ceiling was a card."""
+        empty, fullest, strips = self._empty, self._fullest, self._strips
+        self.forget()
+        if empty is None or fullest is None:
+            return None
+        # The lights may have changed since the empty view was learned.
+        views = [empty] + [
+            one for one in (strips[0], strips[-1]) if _apart(_blocks(one), _blocks(empty)) > FAINTEST / 2
+        ]
+        if not any(_sweeps(_edges_between(view, fullest[1].small, strips)) for view in views):
+            return None
+        return Track(Course.BROKEN, self.started, self.ended, shots=[fullest[1]])
+
+
+class _Outline(NamedTuple):
+    """A sharp line with the hidden view on one side and the empty one on the other."""
+
+    frame: int
+    column: int
+    leads: bool
+
+
+def _sweeps(outlines: list[_Outline]) -> bool:
+    """Whether one moves steadily away from the shoe. A ceiling's own lines stay where they are."""
+    speeds = [
+        (late.column - early.column) / (late.frame - early.frame)
+        for early, late in pairwise(outlines)
+        if early.leads == late.leads
+    ]
+    return any(LEAST_MOVE <= min(both) and max(both) < 2 * min(both) for both in pairwise(speeds))
+
+
+def _edges_between(empty: Image, hidden: Image, strips: list[Image]) -> list[_Outline]:
+    contrast = cv2.subtract(cv2.medianBlur(hidden, 5), cv2.medianBlur(empty, 5), dtype=cv2.CV_32F)
+    weights = line_sums(np.einsum("rxc,rxc->rx", contrast, contrast)) + 1
+    around = np.lib.stride_tricks.sliding_window_view(weights, 2 * _SIDE + 1, axis=1)
+    # At a lamp's own outline, one side has all the contrast.
+    measurable = around.min(axis=2) > np.maximum(3 * ROWS * FAINTEST**2, around.max(axis=2) / 3)
+    outlines = []
+    for frame, strip in enumerate(strips):
+        change = cv2.subtract(strip, empty, dtype=cv2.CV_32F)
+        cover = line_sums(np.einsum("rxc,rxc->rx", change, contrast)) / weights
+        sides = cv2.filter2D(cover, -1, np.array([[1.0] * _SIDE + [0] + [-1] * _SIDE]))[:, _SIDE:-_SIDE]
+        slant, column = cv2.minMaxLoc(abs(sides) * measurable)[3][::-1]
+        across = cover[slant, column : column + 2 * _SIDE + 1].tolist()
+        bare, covered = sorted((across[0], across[-1]))
+        parts = measurable[slant, column] and abs(bare) < _ASTRAY and abs(covered - 1) < _ASTRAY
+        if parts and abs(across[_SIDE - 1] - across[_SIDE + 1]) > IN_FOCUS * (covered - bare):
+            outlines.append(_Outline(frame, column, across[0] > across[-1]))
+    return outlines
