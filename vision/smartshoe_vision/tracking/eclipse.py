@@ -26,19 +26,19 @@ AFTERMATH = 0.06  # seconds for which the tail is awaited
 LONGEST = 2.0  # seconds, after which the light must have changed, or the card has come to rest
 _BEFORE, _MOST_KEPT = 10, 64  # strips
 _BLOCKS = (COLUMNS // 4, ROWS // 3)  # too coarse for a back's pattern to show
-_SPARED = 12  # blocks at each end of the range, that may be glints or dirt
+_SPARED = 5  # blocks at each end of the range, that may be glints or dirt
 _ASTRAY = 0.35  # share of the contrast, by which either side may be unlike its view
 _SIDE = 3  # columns from an edge to where the step is whole
 
 
 def _blocks(strip: Image) -> Image:
-    """Without the rows in which a card's top edge may lie."""
-    return cv2.resize(strip, _BLOCKS, interpolation=cv2.INTER_AREA)[1:-1]
+    """Without the rim, where a card's top edge or a sliver of the next one may lie."""
+    return cv2.resize(strip, _BLOCKS, interpolation=cv2.INTER_AREA)[1:-1, 1:-1]
 
 
 def _is_even(blocks: Image) -> bool:
     levels = np.sort(cv2.cvtColor(blocks, cv2.COLOR_BGR2GRAY), axis=None)
-    low, high = int(levels[_SPARED // 2]), int(levels[-_SPARED // 2])
+    low, high = int(levels[_SPARED]), int(levels[-1 - _SPARED])
     return high - low < EVEN * high + 2 * FAINTEST
 
 
@@ -49,10 +49,9 @@ def _apart(one: Image, other: Image) -> float:
 class EclipseDetector:
     def __init__(self) -> None:
         self.started = self.ended = -math.inf
-        self._before: deque[Image] = deque(maxlen=_BEFORE)
-        self._strips: list[Image] = []
-        self._empty: Image | None = None  # as it was when the eclipse began
-        self._fullest: tuple[float, Shot] | None = None
+        self._before: deque[tuple[float, Image]] = deque(maxlen=_BEFORE)
+        self._strips: list[tuple[float, Image]] = []
+        self._fullest: _Fullest | None = None
 
     @property
     def pending(self) -> bool:
@@ -62,45 +61,51 @@ class EclipseDetector:
         return self.pending and (time - self.ended > AFTERMATH or time - self.started > LONGEST)
 
     def see(self, shot: Shot, empty: EmptyView) -> None:
-        blocks = _blocks(shot.small)
+        blocks, fullest = _blocks(shot.small), self._fullest
         hidden = _apart(blocks, _blocks(empty.strip))
-        if hidden > FAINTEST and _is_even(blocks):
-            hidden = min(hidden, _apart(blocks, _blocks(empty.lately)))
-        else:
-            hidden = 0
-        if hidden and hidden > FAINTEST + empty.flicker:
-            if self._fullest is None:
-                self._empty, self._strips, self.started = empty.strip, list(self._before), shot.time
-            if self._fullest is None or hidden > self._fullest[0]:
-                self._fullest = hidden, Shot(shot.time, shot.image, shot.small, shot.time, covered=COLUMNS)
+        even = hidden > FAINTEST and _is_even(blocks)
+        if even and min(hidden, _apart(blocks, _blocks(empty.looks[-2:][0]))) > FAINTEST + empty.flicker:
+            if fullest is None:
+                self._strips, self.started = list(self._before), shot.time
+            if fullest is None or hidden > fullest.hidden:
+                assert shot.image is not None
+                covered = Shot(shot.time, shot.image.copy(), shot.small, shot.time, covered=COLUMNS)
+                self._fullest = _Fullest(hidden, covered, fullest.empty if fullest else empty.strip)
             self.ended = shot.time
-        self._before.append(shot.small)
+        self._before.append((shot.time, shot.small))
         if self.pending:
-            self._strips.append(shot.small)
+            self._strips.append(self._before[-1])
             del self._strips[_MOST_KEPT // 2 : -_MOST_KEPT // 2]
 
     def pass_by(self, shot: Shot) -> None:
         """The deck's own paper is being followed, and answers for whatever has been seen."""
-        self._before.append(shot.small)
-        self._empty, self._fullest, self._strips = None, None, []
+        self._before.append((shot.time, shot.small))
+        self._fullest = None
 
     def forget(self) -> None:
-        self._empty, self._fullest, self._strips = None, None, []
         self._before.clear()
+        self._fullest = None
 
-    def close(self) -> Track | None:
-        """The pass, if what hid the ceiling was a card."""
-        empty, fullest, strips = self._empty, self._fullest, self._strips
+    def close(self, until: float = math.inf) -> Track | None:
+        """The pass, if what hid the ceiling was a card. Frames from `until` belong to the next one."""
+        fullest, strips = self._fullest, [strip for time, strip in self._strips if time < until]
         self.forget()
-        if empty is None or fullest is None:
+        if fullest is None:
             return None
         # The lights may have changed since the empty view was learned.
-        views = [empty] + [
-            one for one in (strips[0], strips[-1]) if _apart(_blocks(one), _blocks(empty)) > FAINTEST / 2
-        ]
-        if not any(_sweeps(_edges_between(view, fullest[1].small, strips)) for view in views):
+        blocks, ends = _blocks(fullest.empty), (strips[0], strips[-1])
+        views = [fullest.empty, *(one for one in ends if _apart(_blocks(one), blocks) > FAINTEST / 2)]
+        if not any(_sweeps(_edges_between(view, fullest.shot.small, strips)) for view in views):
             return None
-        return Track(Course.BROKEN, self.started, self.ended, shots=[fullest[1]])
+        return Track(Course.BROKEN, self.started, self.ended, shots=[fullest.shot])
+
+
+class _Fullest(NamedTuple):
+    """The frame in which most was hidden."""
+
+    hidden: float  # grey levels
+    shot: Shot
+    empty: Image  # as it was when the eclipse began
 
 
 class _Outline(NamedTuple):
@@ -118,7 +123,7 @@ def _sweeps(outlines: list[_Outline]) -> bool:
         for early, late in pairwise(outlines)
         if early.leads == late.leads
     ]
-    return any(LEAST_MOVE <= min(both) and max(both) < 2 * min(both) for both in pairwise(speeds))
+    return any(min(both) >= LEAST_MOVE and max(both) < 2 * min(both) for both in pairwise(speeds))
 
 
 def _edges_between(empty: Image, hidden: Image, strips: list[Image]) -> list[_Outline]:

@@ -72,7 +72,7 @@ def find_edges(strip: Image, empty: EmptyView, paper: Colour | None, in_view: bo
     around = cv2.copyMakeBorder(steps, 0, 0, _SIDE, _SIDE, cv2.BORDER_REPLICATE)
     calm = cv2.min(around[:, : -2 * _SIDE], around[:, 2 * _SIDE :])
     peaks = cv2.compare(steps, cv2.max(cv2.dilate(steps, _WIDE), cv2.add(calm, calm)), cv2.CMP_GE)
-    lines = line_sums(cv2.dilate(cv2.bitwise_and(fresh, peaks), _WIDE) & 1)
+    lines = line_sums(np.minimum(cv2.dilate(cv2.bitwise_and(fresh, peaks), _WIDE), 1))
     edges: list[PaperEdge] = []
     for _ in range(_MOST_TRIED):
         _, rows, _, (column, slant) = cv2.minMaxLoc(lines)
@@ -108,7 +108,7 @@ def _beside(picture: Image, column: float, slant: float) -> Image:
 def _straighten(strip: Image, column: float, slant: float) -> tuple[float, float, dict[int, int]] | None:
     """A line placed to a fraction of a column, with the step in each row that lies on it."""
     steps = steps_of(_along(strip, column, slant, _SIDE + 1))
-    peaks = cv2.reduce(steps, 1, cv2.REDUCE_MAX)
+    peaks: Image = cv2.reduce(steps, 1, cv2.REDUCE_MAX)
     moments = (cv2.subtract(steps, cv2.repeat(peaks >> 1, 1, 2 * _SIDE + 1)) @ _MOMENTS).tolist()
     heights = peaks.ravel().tolist()
     points = [
@@ -160,7 +160,7 @@ def _examine(
     if in_view and familiar[0] != familiar[1]:
         side = int(familiar[1])
     else:
-        lately = apart(sides, _beside(empty.lately, column, slant)) > np.array(whole)[:, None] // 2
+        lately = apart(sides, _beside(empty.looks[-1], column, slant)) > np.array(whole)[:, None] // 2
         votes = _vote(changed[rows]) + _vote(lately[rows])
         sheet = ((alike(sides, paper) > 0) & changed).sum(axis=0).tolist() if paper else [0, 0]
         side = _paper_side(colours, familiar, votes, sheet, paper)
@@ -183,7 +183,7 @@ def _examine(
 def _vote(new: NDArray[np.bool_]) -> int:
     """1 if much more of the far side is new, -1 if much more of the near side is."""
     near, far = new.sum(axis=0).tolist()
-    return int(round((far - near) / len(new)))
+    return round(float(far - near) / len(new))
 
 
 def _paper_side(

@@ -12,8 +12,10 @@ from smartshoe_vision.recognition.deck import Colour
 
 LEAST_STEP = 6  # grey levels across an edge: twice a strip's worst noise
 ALIKE = 0.25  # share by which one paper's colour varies over the window
+LIFTED = 1.5  # times that, by which it changes as the card is lifted
 FOLLOW_SECONDS = 1.5  # in which it learns the room's flicker and outlines; a hand is gone sooner
 _RELIT = 0.85  # share of the view that changes with the room's lights, but not under a resting finger
+_LOOKS = 5
 _QUICKEST = 0.3  # share of one look, in what is learned
 _FLICKER = 0.08  # share of a lamp's level that it is taken to stray by on average, until that has been seen
 _LAMP = 110  # grey levels; no ceiling is so bright in the riser's short exposure
@@ -39,7 +41,8 @@ def _shades(colour: Colour, leeway: float = 1.0) -> tuple[tuple[float, ...], ...
 
 def alike(strip: Image, colour: Colour) -> Image:
     """A mask of what has that colour, in a stronger or weaker light."""
-    return cv2.inRange(strip, *_shades(colour))
+    darkest, lightest = _shades(colour)
+    return cv2.inRange(strip, darkest, lightest)
 
 
 def resembles(colour: Colour, paper: Colour | None, leeway: float = 1.0) -> bool:
@@ -56,21 +59,16 @@ def _median(five: Sequence[Image]) -> Image:
 
 
 class EmptyView:
-    """It follows the median of five looks, which leaves out a passing hand but soon has a lamp that was lit."""
+    """It follows the median of five looks, which leaves out a passing hand."""
 
     def __init__(self, strip: Image, time: float) -> None:
         self._mean, self._began, self._time = strip.astype(np.float32), time, time
         self._steps = steps_of(strip).astype(np.float32)
         self._strays = cv2.transform(self._mean, _FLICKER * _MEAN)
-        self._looks = deque([strip] * 5, 5)
-        self._levels = deque([cv2.mean(strip)[1]] * 5, 5)
+        self.looks = [strip]  # the last few, for when the lights have only just changed
+        self._levels = deque([cv2.mean(strip)[1]] * _LOOKS, _LOOKS)
         self._compared: Image | None = None  # the strip that `_changed` is of
         self._show()
-
-    @property
-    def lately(self) -> Image:
-        """As it was a moment ago, for when the lights have only just changed."""
-        return self._looks[-2]
 
     @property
     def flicker(self) -> float:
@@ -80,10 +78,10 @@ class EmptyView:
 
     def follow(self, strip: Image, time: float) -> None:
         weight = min(_QUICKEST, (time - self._time) / min(FOLLOW_SECONDS, time - self._began + 1e-6))
-        self._looks.append(strip)
+        self.looks = [*self.looks[1 - _LOOKS :], strip]
         self._levels.append(cv2.mean(strip)[1])
         cv2.accumulateWeighted(cv2.min(apart(strip, self.strip), self._tolerance), self._strays, weight)
-        usual = _median(self._looks)
+        usual = _median(self.looks) if len(self.looks) == _LOOKS else strip
         relit = (
             cv2.countNonZero(cv2.threshold(apart(usual, self.strip), 2, 1, cv2.THRESH_BINARY)[1])
             > _RELIT * usual.size / 3

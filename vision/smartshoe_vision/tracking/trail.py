@@ -8,7 +8,7 @@ import cv2
 
 from smartshoe_vision.recognition.deck import Colour
 from smartshoe_vision.tracking.edges import PaperEdge
-from smartshoe_vision.tracking.empty_view import EmptyView, resembles
+from smartshoe_vision.tracking.empty_view import LIFTED, EmptyView, resembles
 from smartshoe_vision.tracking.gauge import Gauge
 from smartshoe_vision.tracking.odometer import FASTEST, Odometer, stretches
 from smartshoe_vision.tracking.track import CardCount, Course, Shot, Track
@@ -35,6 +35,7 @@ class Trail:
         self.started = self.seen = self.moved = -math.inf
         self.lapsed = False  # frames were lost while it moved
         self.edge_seen = -math.inf
+        self.follower: PaperEdge | None = None  # the head of a card that comes out behind this one
         self.backed = True  # each tail so far had paper behind it, be it only a white glove
         self._strays: tuple[set[int], set[int]] = set(), set()
 
@@ -45,7 +46,7 @@ class Trail:
 
     def bears(self, edge: PaperEdge) -> bool:
         """Whether an edge can be this paper's. A card grows dimmer as it is lifted."""
-        return self.paper is None or resembles(edge.paper, self.paper, 1.5)
+        return self.paper is None or resembles(edge.paper, self.paper, LIFTED)
 
     def pass_over(self, edge: PaperEdge) -> None:
         """An edge of paper was in view that is not this card's. If it moves, another card is about."""
