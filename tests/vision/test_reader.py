@@ -111,6 +111,14 @@ def joker():
     return picture
 
 
+def test_an_index_in_a_jokers_art_is_no_card(reader):
+    picture, court = joker(), face("KS")
+    picture[40:-40, 45:-45] = cv2.resize(court[70:-70, 55:-55], picture[40:-40, 45:-45].shape[1::-1])
+    picture[130:220, 100:150] = face("AS")[8:98, :50]
+    assert reader.read(picture[115:235, 90:160]).card == "AS"
+    assert reader.read(lay(picture)).status is Status.UNSURE
+
+
 def back():
     picture = np.full_like(face("AS"), 245)
     rows, columns = np.indices(picture[14:-14, 14:-14].shape[:2])
@@ -175,6 +183,15 @@ def test_a_sample_of_real_pictures(shared, reader, folder, every):
         rows = list(csv.DictReader(labels))[::every]
     read = [reader.read(cv2.imread(str(shared / "cards" / folder / row["file"]))) for row in rows]
     assert [verdict.card or verdict.status for verdict in read] == [row["cards"] or "empty" for row in rows]
+
+
+@pytest.mark.parametrize(("folder", "every"), [("dim-box", 5), ("feeder", 12), ("joker", 1)])
+def test_hard_real_pictures_are_never_misread(shared, reader, folder, every):
+    with (shared / "cards" / folder / "labels.csv").open() as labels:
+        rows = list(csv.DictReader(labels))[::every]
+    for row in rows:
+        card = reader.read(cv2.imread(str(shared / "cards" / folder / row["file"]))).card
+        assert card in (None, row["cards"], row["cards"][:1] + "?"), row["file"]
 
 
 def test_real_pictures_of_several_cards(shared, reader):

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from smartshoe_vision.errors import VisionError
 from smartshoe_vision.media.files import Video
 from smartshoe_vision.readings import Travel
 from smartshoe_vision.simulation.artwork import draw_card
@@ -330,3 +331,18 @@ def test_real_footage(shared, name, least):
     assert all(got in (card, card[0] + "?", "unsure") for card, got in pairs)
     assert sum(got == card for card, got in pairs) >= least
     assert {one.travel for one in readings} == {Travel.THROUGH}
+
+
+class TestTheTrackerSetting:
+    def test_presence_never_looks_for_a_window(self):
+        reader = stream(tracker="presence")
+        assert said(reader.read(frame[:2] for frame in slide(CARDS[:2]))) == CARDS[:2]
+        assert reader.slide is None
+
+    def test_slide_reads_cards_that_slide_and_asks_about_one_that_is_shown(self):
+        assert said(read(slide(CARDS[:2]), tracker="slide")) == CARDS[:2]
+        assert said(read(shown(CARDS[:1]), tracker="slide")) == ["unsure"]
+
+    def test_an_unknown_one_is_refused(self):
+        with pytest.raises(VisionError, match="slide, presence"):
+            stream(tracker="sliding")

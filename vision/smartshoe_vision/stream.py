@@ -168,7 +168,7 @@ class Stream:
 
     def _see(self, view: Image, time: float, lapsed: bool, sensed: bool) -> list[Reading]:
         if self.slide:
-            return self._close(self.slide.see(view, time, lapsed))
+            return self._close(self.slide.see(view, time, lapsed, sensed and self.sensor.touched(time)))
         track, survey = self._presence.see(view, time, lapsed, sensed), self._survey
         if survey is None:
             return self._close(track)

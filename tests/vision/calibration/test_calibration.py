@@ -121,6 +121,12 @@ def test_mirrored_stills():
     assert StillReader(calibration=found).read(cv2.flip(corner("5C"), 1)).card == "5C"
 
 
+def test_it_chooses_the_tracker_and_measures_the_paper(riser):
+    assert (riser.tracker, calibrate(shown(CARDS[:3], fps=5)).calibration.tracker) == ("slide", "presence")
+    assert riser.card_lengths == pytest.approx([63 * 5] * len(CARDS), abs=3)
+    assert (riser.glass.length, riser.glass.breadth) == pytest.approx((200, 150), rel=0.1)
+
+
 def test_a_version_1_file_still_works(riser):
     assert Calibration.from_json(riser.to_json(), "") == riser
     old = Calibration.from_json(SAMPLE.read_text(), SAMPLE.name)

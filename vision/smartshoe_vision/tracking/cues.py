@@ -77,7 +77,11 @@ class CueReader:
             return True
         body = slice(int(edge.column)) if edge.leads else slice(int(edge.column), None)
         overdue = not edge.leads and expected > COLUMNS and edge.column < last.column - END
-        return not overdue and self._cover.coloured(body, edge.paper) > BODY
+        if overdue or self._cover.coloured(body, edge.paper) <= BODY:
+            return False
+        # A card is longer than most windows, so its paper runs on to the end. A panel's does not.
+        whole_card = any(shot.head and shot.tail for shot in trail.shots[-FLEETING:])
+        return edge.leads or whole_card or self._cover.coloured(slice(-END, None), edge.paper) > SLIVER
 
     def _coming(self, heads: list[PaperEdge], tails: list[PaperEdge], covered: bool) -> SlideCue:
         shot, expected = self._shot, self._expected

@@ -22,12 +22,15 @@ FAINTEST = 2.0  # grey levels between card and ceiling: several times the noise 
 EVEN = 0.2  # share by which a card's level varies over the window
 LEAST_MOVE = 1.5  # columns a frame: 90 mm a second
 IN_FOCUS = 0.68  # share of an edge's step that is made within 1 mm; a palm 2 cm up makes 0.57
+LAMP = 60  # grey levels by which one outshines the card
 AFTERMATH = 0.06  # seconds for which the tail is awaited
 LONGEST = 2.0  # seconds, after which the light must have changed, or the card has come to rest
 _BEFORE, _MOST_KEPT = 10, 64  # strips
 _BLOCKS = (COLUMNS // 4, ROWS // 3)  # too coarse for a back's pattern to show
 _SPARED = 5  # blocks at each end of the range, that may be glints or dirt
 _ASTRAY = 0.35  # share of the contrast, by which either side may be unlike its view
+_PUT_OUT, _CUT_ROWS = 0.08, 2  # share of a lamp's light that is left, and in how many rows of one column
+_AMPLE = 12  # grey levels of contrast; more counts no further, or a lamp would outvote all other rows
 _SIDE = 3  # columns from an edge to where the step is whole
 
 
@@ -95,7 +98,9 @@ class EclipseDetector:
         # The lights may have changed since the empty view was learned.
         blocks, ends = _blocks(fullest.empty), (strips[0], strips[-1])
         views = [fullest.empty, *(one for one in ends if _apart(_blocks(one), blocks) > FAINTEST / 2)]
-        if not any(_sweeps(_edges_between(view, fullest.shot.small, strips)) for view in views):
+        hidden = fullest.shot.small
+        swept = any(_sweeps(_edges_between(view, hidden, strips)) for view in views)
+        if not (swept or _cuts_lamps(fullest.empty, hidden, strips)):
             return None
         return Track(Course.BROKEN, self.started, self.ended, shots=[fullest.shot])
 
@@ -126,11 +131,34 @@ def _sweeps(outlines: list[_Outline]) -> bool:
     return any(min(both) >= LEAST_MOVE and max(both) < 2 * min(both) for both in pairwise(speeds))
 
 
+def _cuts_lamps(empty: Image, hidden: Image, strips: list[Image]) -> bool:
+    """Whether a sharp edge put out a lamp from the shoe's side, or let it shine again from that side.
+
+    A card of the ceiling's very shade shows nowhere else.
+    """
+    dark = cv2.extractChannel(hidden, 1)
+    glow = cv2.subtract(cv2.extractChannel(empty, 1), dark)
+    lamps = cv2.erode(glow, np.ones((1, 2 * _SIDE - 1), np.uint8))[:, 1:-1] > LAMP
+    ways, covered = [], False
+    for strip in strips if lamps.any() else ():
+        covered |= strip is hidden
+        light = cv2.subtract(cv2.extractChannel(strip, 1), dark)
+        if np.count_nonzero((light > LAMP) & (glow < LAMP / 2)) > ROWS:
+            continue  # something pale is in view, and may be what seems to shine
+        shine = light / (glow + np.float32(1))
+        for leads, out, lit in ((True, shine[:, :-2], shine[:, 2:]), (False, shine[:, 2:], shine[:, :-2])):
+            if np.count_nonzero(lamps & (out < _PUT_OUT) & (lit > IN_FOCUS), axis=0).max() >= _CUT_ROWS:
+                ways.append(leads != covered)
+    return len(ways) > 1 and all(ways)
+
+
 def _edges_between(empty: Image, hidden: Image, strips: list[Image]) -> list[_Outline]:
     contrast = cv2.subtract(cv2.medianBlur(hidden, 5), cv2.medianBlur(empty, 5), dtype=cv2.CV_32F)
-    weights = line_sums(np.einsum("rxc,rxc->rx", contrast, contrast)) + 1
+    power = np.einsum("rxc,rxc->rx", contrast, contrast)
+    damping = (1 / np.maximum(1, power / (3 * _AMPLE**2))).astype(np.float32)
+    weights, contrast = line_sums(power * damping) + 1, contrast * damping[..., None]
     around = np.lib.stride_tricks.sliding_window_view(weights, 2 * _SIDE + 1, axis=1)
-    # At a lamp's own outline, one side has all the contrast.
+    # Where one side has all the contrast, the line is the ceiling's own.
     measurable = around.min(axis=2) > np.maximum(3 * ROWS * FAINTEST**2, around.max(axis=2) / 3)
     outlines = []
     for frame, strip in enumerate(strips):

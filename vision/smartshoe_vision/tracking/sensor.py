@@ -9,6 +9,7 @@ SHORTEST = 0.015  # a shorter pulse is noise
 UNEXPLAINED = 0.025  # of a pulse with nothing in the camera's view; a card that it cannot see takes longer
 NEAR = 0.5  # from a card's crossing the sensor to its showing in the window, at the most
 STUCK_AFTER = 2.0  # for which the sensor may claim a card that the camera does not see
+LONGEST_REST = 20.0  # of a finger on the glass
 _REMEMBERED = 3  # pulses, however old: a card may rest for long between the sensor and the window's end
 
 
@@ -56,6 +57,10 @@ class Sensor:
     def claim(self, start: float, end: float) -> None:
         for pulse in self.between(start, end):
             pulse.counted = True
+
+    def touched(self, now: float) -> bool:
+        """Something lies on it, and not for so long that it is more likely stuck."""
+        return any(now - pulse.start < LONGEST_REST for pulse in self.between(now, now))
 
     def stuck(self, now: float) -> bool:
         return any(pulse.stuck(now) for pulse in self.between(now, now))

@@ -67,8 +67,8 @@ class SlideTracker:
         room = COLUMNS - 2 * since * SURGE if edge.leads else COLUMNS + END
         return trail.follower is None and edge.column + 2 * since * trail.speed < room
 
-    def see(self, frame: Image, time: float, lapsed: bool = False) -> Track | None:
-        """`lapsed` says that frames were lost just before this one."""
+    def see(self, frame: Image, time: float, lapsed: bool = False, touched: bool = False) -> Track | None:
+        """`lapsed` says that frames were lost just before this one, `touched` that the glass is not bare."""
         shot, was_in_pass = Shot(time, frame, self.window.strip(frame), time), self.in_pass
         empty = self._cover.empty if self._cover else self._first_view(shot)
         if self.state is SlideState.CLEAR and self._lit_up(shot, empty):
@@ -82,7 +82,7 @@ class SlideTracker:
         if lapsed and was_in_pass and (course or self._trail.moved == time or not shot.head):
             self._trail.lapsed = True
         self._last = time
-        if time - self._followed >= FOLLOW_EVERY:
+        if time - self._followed >= FOLLOW_EVERY and (self.in_pass or not touched):
             self._follow_room(empty, shot)
         return self._or_eclipse(self._end(course) if course else None, shot, empty)
 

@@ -1,0 +1,149 @@
+"""A dealer, a room and the kit's whole path. What left the shoe is what the table hears, or play stops."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.audit import LAST_WORD, Result, play, result_of
+from smartshoe.commissioning.virtual_kit import DOWNLIGHTS, VirtualKit, VirtualTable, usual_fitting
+from smartshoe_vision.calibration.calibrator import calibrate
+from smartshoe_vision.media.files import Video
+from smartshoe_vision.readings import Travel
+from smartshoe_vision.recognition.deck import CARDS
+from smartshoe_vision.simulation.actors import DealerMove, Limb, MovingCard
+from smartshoe_vision.simulation.artwork import WIDTH, draw_back, draw_blank, draw_card
+from smartshoe_vision.simulation.dealer import CUFFS, FELT, GLOVES, SHOE, SKINS
+from smartshoe_vision.simulation.motion import Leg, Path
+from smartshoe_vision.simulation.room import CeilingLamp, Room
+from tests.vision.footage import read
+
+face = cache(draw_card)
+PANEL = Room(45, 0.2, (CeilingLamp(24, 14, 14, 40, 420, round=False),), flicker=0.15, dirt=10)
+
+
+def results(moves, room=DOWNLIGHTS, seed=0):
+    """For each move, with the sensor and without it."""
+    table = VirtualTable(seed, room)
+    first, fitting = next(table.shoe.idle(0)), usual_fitting()
+    rests = [(DealerMove((Limb(SKINS[0], Path.of(-90, Leg(-91, 10)), 0, 0),)), 0.3)]
+    rests += [(move, LAST_WORD) for move in moves]
+    with VirtualKit(fitting, first) as sensing, VirtualKit(fitting, first, sensor=False) as plain:
+        played = list(play(table, (sensing, plain), rests))
+    return [{result_of(move.left, heard) for heard in told} for move, told in played[1:]]
+
+
+def pull(picture, *legs, left=("?",)):
+    return DealerMove((MovingCard(picture, Path.of(SHOE, *legs or [Leg(FELT, 700)]), skew=1),), left)
+
+
+@pytest.mark.parametrize("room", [DOWNLIGHTS, PANEL], ids=["downlights", "panel"])
+def test_hands_gloves_and_cuffs_are_nothing(room):
+    back_to_shoe = Path.of(140, Leg(-110, 1200))
+    limbs = [Limb(colour, back_to_shoe, 8, 120, 16, 2, fingers=2) for colour in (SKINS[0], SKINS[3], *GLOVES)]
+    limbs += [Limb(colour, back_to_shoe, 15, 180, 60, 40, fingers=0) for colour in CUFFS[1:]]
+    limbs += [Limb(SKINS[1], Path.of(-110, Leg(150, 600)), 5, 90, 60, 25)]
+    moves = [move for limb in limbs for move in (DealerMove((limb,)), pull(face("7D"), left=("7D",)))]
+    assert results(moves, room) == [{Result.RIGHT}] * len(moves)
+
+
+def test_a_finger_that_rests_on_the_glass_is_nothing():
+    rest = Path.of(90, Leg(20, 600, 1.2), Leg(-60, 600))
+    moves = [DealerMove((Limb(colour, rest, 16, 90),)) for colour in (SKINS[0], GLOVES[0])]
+    assert results(moves) == [{Result.RIGHT}] * 2
+
+
+@pytest.mark.parametrize("out", [10, 35, 52, 75])
+def test_a_card_that_goes_all_the_way_back_stops_nothing(out):
+    back = pull(face("KH"), Leg(out, 400, 0.2), Leg(SHOE, 300), left=())
+    assert results([back, pull(face("KH"), left=("KH",))]) == [{Result.RIGHT}] * 2
+
+
+@pytest.mark.parametrize(("apart", "out"), [(10, 20), (30, 38), (45, 55), (25, 42)])
+def test_a_card_that_drags_the_next_one_out_is_never_lost(apart, out):
+    path = Path.of(SHOE, Leg(FELT, 500))
+    dragged = path.shifted(-apart).until(path.reaches(out + apart)).then(Leg(out, 100, 0.5), Leg(SHOE, 400))
+    move = DealerMove((MovingCard(face("2D"), path), MovingCard(face("AS"), dragged)), ("2D",))
+    assert results([move])[0] <= {Result.RIGHT, Result.STOPPED}
+
+
+@pytest.mark.parametrize("apart", [3, 8, 30, 60])
+@pytest.mark.parametrize("hidden", [0, 1])
+def test_twins_with_no_seam_show_by_their_length(apart, hidden):
+    path = Path.of(SHOE, Leg(FELT + apart, 800))
+    twins = [MovingCard(face("8D"), path), MovingCard(face("8D"), path.shifted(-apart))][:: 1 - 2 * hidden]
+    assert results([DealerMove(tuple(twins), ("8D", "8D"))]) == [{Result.STOPPED}]
+
+
+@pytest.mark.parametrize("room", [DOWNLIGHTS, PANEL, Room(30, 0.2)], ids=["downlights", "panel", "bare"])
+@pytest.mark.parametrize("speed", [300, 1300])
+def test_a_back_or_a_blank_of_any_colour_is_a_card(room, speed):
+    pictures = [draw_back((70, 20, 20), border) for border in (0, 4)]
+    pictures += [
+        draw_blank(colour) for colour in ((30, 30, 30), (40, 60, 40), (40, 40, 240), (245, 245, 245))
+    ]
+    moves = [pull(picture, Leg(FELT, speed)) for picture in pictures]
+    assert results(moves, room) == [{Result.STOPPED}] * len(moves)
+
+
+def test_a_blank_of_the_ceilings_own_shade_shows_against_its_lamps():
+    assert results([pull(draw_blank((42, 42, 42)), Leg(FELT, 300))]) == [{Result.STOPPED}]
+
+
+def test_lamps_that_are_switched_between_and_during_cards():
+    cards = ["9H", "QC", "4S", "KD", "TC", "5H"]
+    moves = [pull(face(card), Leg(FELT, 450), left=(card,)) for card in cards]
+    assert results(moves, replace(PANEL, switched=1.31)) == [{Result.RIGHT}] * len(cards)
+
+
+LEGS = st.builds(Leg, st.floats(SHOE, WIDTH + 35), st.floats(100, 1500), st.sampled_from([0, 0, 0.05, 0.3]))
+
+
+@st.composite
+def movements(draw):
+    """A card goes to and fro. It may drag a second one for a time, and each ends in the shoe or out of it."""
+    push, speed = draw(st.sampled_from([np.inf, 15_000])), st.floats(200, 1500)
+    ends = draw(st.lists(st.sampled_from([FELT + WIDTH, FELT + WIDTH, SHOE]), min_size=1, max_size=2))
+    path = Path.of(SHOE, *draw(st.lists(LEGS, max_size=3)), Leg(ends[0], draw(speed)), push=push)
+    paths = [path]
+    if len(ends) == 2:
+        dragged = path.shifted(-draw(st.floats(5, 60))).until(draw(st.floats(0.1, 1)) * path.end)
+        waiting = Leg(float(dragged.places[-1]), 100, path.end - dragged.end + 0.1)
+        ends[1] = ends[0] if waiting.to > FELT / 2 + 20 else ends[1]
+        paths.append(dragged.then(waiting, Leg(ends[1], draw(speed)), push=push))
+    cards = [draw(st.sampled_from(CARDS)) for _ in paths]
+    actors = [
+        MovingCard(face(card), one, skew=draw(st.floats(-4, 4)))
+        for card, one in zip(cards, paths, strict=True)
+    ]
+    hand = Limb(draw(st.sampled_from(SKINS + GLOVES)), path.shifted(-WIDTH - 4), 12, 120, height=2)
+    left = tuple(card for card, end in zip(cards, ends, strict=True) if end > SHOE)
+    return DealerMove((*[hand] * draw(st.booleans()), *actors[:: draw(st.sampled_from([1, -1]))]), left)
+
+
+@settings(max_examples=40)
+@given(movements(), st.integers(0, 1000))
+def test_what_left_the_shoe_is_dealt_or_play_stops(move, seed):
+    assert Result.SILENT not in results([move], Room.any(np.random.default_rng(seed)), seed)[0]
+
+
+@pytest.mark.parametrize(
+    ("clip", "most_stops"),
+    [
+        *((clip, 0) for clip in ("quiet", "downlights", "panel", "fingers", "gloves", "evening", "riser")),
+        ("dragged", 4),
+        ("returned", 4),
+        ("doubled", 3),
+    ],
+)
+def test_the_tables_clips_each_calibrated_on_itself(shared, clip, most_stops):
+    path = shared / "footage/table" / f"{clip}.mp4"
+    calibration = calibrate(iter(Video(path))).calibration
+    readings = [one for one in read(Video(path), calibration=calibration) if one.travel is not Travel.BACK]
+    heard = [one.verdict.card if one.travel is Travel.THROUGH else None for one in readings]
+    dealt = path.with_suffix(".txt").read_text().split()
+    assert all(got in (card, None) for card, got in zip(dealt, heard, strict=True))
+    assert heard.count(None) <= most_stops
