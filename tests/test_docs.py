@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from scripts import state_diagrams
 from smartshoe.config import load_config
 from smartshoe.table.alerts import CATALOGUE
 
@@ -32,6 +33,11 @@ def test_the_supervisors_page_is_the_catalogue():
             f"| {entry.title} | `{kind}` | {'yes' if entry.stops else 'no'} | {who} | {entry.advice} |"
             in page
         )
+
+
+def test_the_state_diagrams_are_the_trackers_tables():
+    page = state_diagrams.PAGE.read_text()
+    assert state_diagrams.redrawn(page) == page, "Run: python -m scripts.state_diagrams"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
