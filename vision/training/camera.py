@@ -84,6 +84,11 @@ class CameraModel:
             near = (cv2.blur(np.abs(ground - soft), (9, 9)) / u(5, 25)).clip(0, 1)
             blots = np.tanh(self.cloud(rng.choice((4, 10, 10)), shape) * u(0.7, 3) - u(-1, 2))
             ground += near * blots * u(30, 130) * rng.choice((-1, 1))
+        if rng.random() < 0.2:  # a plank of chipboard, cork or carpet, whose grain is no faint print
+            box = (u(0, _SIDE), u(0, _SIDE)), (u(60, 400), 600), u(0, 180)
+            plank = cv2.fillConvexPoly(np.zeros(shape, np.uint8), cv2.boxPoints(box).astype(np.int32), 1) > 0
+            grain = self.cloud(rng.choice((2, 4)), shape) + self.cloud(10, shape) * u(0, 1)
+            ground[plank] = (u(40, 220) * (1 + grain * u(0.02, 0.15)))[plank]
         for scale in rng.sample(sorted(self._clouds), rng.randint(0, 3)):
             stretch = rng.choice((1, 1, 12))
             ground += cv2.resize(self.cloud(scale, (_SIDE // stretch, _SIDE)), shape) * u(0, 1) ** 2 * 28

@@ -44,9 +44,9 @@ class Press:
         self.marks: list[PrintedIndex] = []
         self.blobs: list[tuple[float, float]] = []
         kind = rng.random()
-        if kind < 0.91:
+        if kind < 0.9:
             self._face()
-        elif kind < 0.94:
+        elif kind < 0.93:
             self._back()
         elif kind < 0.97:
             self._joker()
@@ -55,7 +55,9 @@ class Press:
         ink = self.ink
         if rng.random() < 0.12:  # light from behind shows the back through the face
             ink = cv2.addWeighted(ink, 0.9, self._pattern(*ink.shape), u(0.05, 0.25), 0)
-        picture = cv2.add(ink, np.full_like(ink, 20)) if rng.random() < 0.035 else 255 - np.minimum(ink, 250)
+        picture = 255 - np.minimum(ink, 250)
+        if rng.random() < 0.1:  # a dark deck, whose ink may be white, or silver or a dull gold
+            picture = cv2.convertScaleAbs(ink, alpha=u(0.45, 1), beta=u(8, 60))
         radius = rng.randint(8, 24)
         outside = np.hypot(*np.ogrid[radius:0:-1, radius:0:-1]) > radius
         for corner in (picture, picture[::-1], picture[:, ::-1], picture[::-1, ::-1]):
@@ -164,7 +166,9 @@ class Press:
             inner[:, : rng.choice((0, pip.shape[1] // 2))] = 0
             pip = cv2.subtract(pip, cv2.convertScaleAbs(inner, alpha=u(0.3, 0.8)))
         pip_height = height * (u(0.55, 0.9) if rng.random() < 0.75 else u(0.4, 1.25))
-        aspect = u(0.6, 0.92) if suit == SUITS.index("D") else u(0.7, 1.08)
+        aspect = u(0.6, 1) if suit == SUITS.index("D") else u(0.7, 1.08)
+        if rng.random() < 0.2:  # squeezed into the margin, as the rank is
+            aspect = u(0.48, 0.72)
         pip = self._shape(pip, pip_height * aspect, pip_height, 0.02)
         gap = height * (u(0.06, 0.26) if rng.random() < 0.8 else u(0.0, 0.5))
         half = max(rank.shape[1], pip.shape[1]) / 2
@@ -266,6 +270,12 @@ class Press:
     def _joker(self) -> None:
         rng, u = self.rng, self.u
         self._court(55, 60)
+        for _ in range(rng.choice((0, 4, 8))):  # pips that the joker juggles or wears
+            size = u(12, 34)
+            pip = self._shape(self.stock.suit(rng.choice(SUITS), rng), size * u(0.75, 1), size)
+            x, y = u(60, self.ink.shape[1] - 60), u(50, self.ink.shape[0] - 50)
+            cv2.circle(self.ink, (round(x), round(y)), round(size * u(0.6, 0.9)), (0,), -1)
+            self._stamp(pip, x, y, u(0.6, 1))
         for _ in range(2):
             height = u(18, 36)
             self._word(rng.choice(("JOKER", "JOKER", "JOLLY", "JOKER*")), u(18, 32), u(25, 45), height, True)

@@ -24,7 +24,7 @@ from training.scenes import render_scenes
 from training.stock import gather
 
 SCENES, CROPS, MISTAKES = 150_000, 700_000, 45_000
-SHOWINGS = {"finder": 480_000, "reader": 1_250_000, "checker": 1_200_000}
+SHOWINGS = {"finder": 800_000, "reader": 2_000_000, "checker": 2_200_000}
 
 
 class Recipe:

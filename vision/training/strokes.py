@@ -154,6 +154,13 @@ class Pen:
             [(0.5, bottom), (u(1.15, 1.35), bottom)],
             curve((u(-0.3, 0), bottom + u(0, 0.1)), (0.3, bottom - u(0, 0.25)), (0.7, bottom + 0.15), end),
         )
+        if self._maybe(0.16):  # a swash that curls back under the bowl, as a 9's tail does
+            bottom = u(0.72, 0.84)
+            turn = u(0.88, 1.08), bottom + u(-0.04, 0.08)
+            root, lift = (u(0.3, 0.6), bottom - u(0, 0.06)), bottom - u(0.1, 0.32)
+            swash = curve(root, (u(0.15, 0.5), lift), (turn[0] - u(0, 0.2), lift), turn)
+            swash += curve(turn, (turn[0] + u(0, 0.1), 1.05), (u(-0.1, 0.3), 1.05), (u(0, 0.35), u(0.86, 1)))
+            return [self._oval(0, 0, 1, bottom, 0, 360), swash]
         if self._maybe(0.2):  # a tail slung under a shorter bowl, as in a book face
             bottom = u(0.68, 0.85)
             root = u(0.2, 0.7), bottom - u(0, 0.3) * self._maybe(0.4)
@@ -177,14 +184,15 @@ def draw_suit(suit: str, rng: Random) -> Image:
     halves: list[Polyline] = []  # right halves, with x from the axis
     discs: list[tuple[float, float, float]] = []
     if suit == "D":
-        hollow = u(-0.01, 0.07)
+        hollow = u(-0.01, 0.1)
         halves = [curve((0, 0), (0.25 - hollow, 0.25 + hollow), (0.5, 0.5))]
         halves[0] += [(x, 1 - y) for x, y in reversed(halves[0])]
     elif suit in "HS":
-        notch, wide = u(0.12, 0.3), u(0.22, 0.36)
+        notch, wide = u(0.12, 0.3), u(0.18, 0.36)
         heart = curve((0, notch), (u(0.02, 0.1), -0.08), (0.5, u(-0.1, -0.02)), (0.5, wide))
-        heart += curve((0.5, wide), (0.5, wide + u(0.15, 0.3)), (u(0.08, 0.28), u(0.65, 0.8)), (0, 1))
-        body = u(0.74, 0.88)
+        shoulder = u(0.03, 0.25) if rng.random() < 0.35 else u(0.15, 0.3)  # a short one gives straight sides
+        heart += curve((0.5, wide), (0.5, wide + shoulder), (u(0.08, 0.28), u(0.62, 0.8)), (0, 1))
+        body = u(0.68, 0.88)
         halves = [heart if suit == "H" else [(x, (1 - y) * body) for x, y in heart]]
     elif suit == "C":
         radius, low = u(0.18, 0.27), u(0.53, 0.65)

@@ -10,6 +10,7 @@ from itertools import groupby
 
 from smartshoe_vision.readings import Status, Travel, Verdict
 from smartshoe_vision.recognition.detector import HINT, Sighting
+from smartshoe_vision.recognition.evidence import SURE_RANK
 from smartshoe_vision.recognition.index import Index
 from smartshoe_vision.tracking.track import CardCount, Course, Track
 
@@ -127,7 +128,9 @@ def _one_frame(sightings: list[Sighting]) -> Verdict:
         same_scale = 1 / SAME_SCALE < one.index.size / best.index.size < SAME_SCALE
         # A card's edge beside a pip can pass for a lone 1.
         plausible = one.evidence.rank[-1] < 1 - HINT and one.judgement.glyph != "1"
-        if one is best or not (one.card or (same_scale and one.index.score > WELL_FOUND and plausible)):
+        # A clear index that the language rules out still outweighs a small find in its card's art.
+        rival = same_scale or (one.index.size > best.index.size and one.judgement.strength > SURE_RANK)
+        if one is best or not (one.card or (rival and one.index.score > WELL_FOUND and plausible)):
             continue
         if one.judgement.strength > HINT:
             if one.judgement.glyph != best.judgement.glyph:
