@@ -15,6 +15,7 @@ from smartshoe_vision.tracking.track import CardCount, Course, Track
 
 MOST_LOOKS, WIDE_LOOKS = 8, 3  # once a card has gone: in all, and at every size
 SMALL_CHANGE = 0.45  # share of the view, below which only the part that changed is searched
+GLIMPSE, MOST_OF_IT = 0.15, 0.6  # shares of a card at its fullest: not worth a look, and worth the first
 _SPARE = 3  # cells around that part
 
 
@@ -45,9 +46,9 @@ class ShownReader:
         views = [view for view in track.shots if isinstance(view, Snapshot)]
         looks, fullest = self.looks, max(view.cover for view in views)
         # At rest first, and then evenly through the pass: reversed bits visit the halves, then the quarters.
-        large = [view for view in views if view.edges >= OPENS and view.cover >= 0.15 * fullest]
+        large = [view for view in views if view.edges >= OPENS and view.cover >= GLIMPSE * fullest]
         order = [view for _, view in sorted(enumerate(large), key=lambda pair: f"{pair[0] + 1:08b}"[::-1])]
-        order.sort(key=lambda view: (view.until == view.time, view.cover < 0.6 * fullest))
+        order.sort(key=lambda view: (view.until == view.time, view.cover < MOST_OF_IT * fullest))
         fresh = [view for view in order if view.finding is None]
         for tried, view in enumerate(
             fresh[

@@ -14,6 +14,7 @@ from smartshoe_vision.tracking.window import COLUMNS, ROWS, Window
 INSET = 0.7  # index sizes from a card's edge to the middle of its index, in most decks
 CORNER = 1.35  # the same, at the most; any further in is a joker's art, or a second card's corner
 MOST_LOOKS = 4  # for each end of a card
+LIKELY = 0.5  # the finder's score, for an end of the card to be worth more looks
 WIDE_LOOKS = 3  # at every size, while the size of an index is not known
 
 
@@ -56,7 +57,7 @@ class SlideReader:
             if looks.settled or (
                 tried == MOST_LOOKS // 2
                 and not wide
-                and not any(one.index.score > 0.5 for one in looks.sightings)
+                and not any(one.index.score > LIKELY for one in looks.sightings)
             ):
                 break
             known = looks.read[0] if looks.read else None

@@ -22,6 +22,11 @@ SAME_SCALE = 1.67  # ratio within which one card's indices differ in size, even 
 WELL_FOUND = 0.7  # the finder's score; court art yields fainter finds
 FAINTLY_FOUND = 0.3  # the same; grime yields fainter ones still
 A_PIP = 0.8  # the checker's belief in a suit, for an unread index to count as a corner
+# Where one card's indices can lie from each other, in index sizes, even if it is bent or seen at a slant.
+SAME_CORNER = 0.7
+ACROSS, DOWN = (2, 14), (1.2, 22)  # to the other top corner, and to an upturned one
+PARALLEL, UPTURNED = 0.8, -0.6  # cosines of the angle between them
+HALFWAY = (0.35, 0.65)  # share of the way across, where only twins side by side have an index
 
 _COUNTS = {
     CardCount.MORE: TWO_CARDS,
@@ -137,7 +142,7 @@ def _one_frame(sightings: list[Sighting]) -> Verdict:
                 return _unsure(SEVERAL)
             witnesses.append(one)
         certain = one.card or one.evidence.suit_likeness.max() > A_PIP
-        if certain and all(one.index.distance(corner) > 0.7 * corner.size for corner in corners):
+        if certain and all(one.index.distance(corner) > SAME_CORNER * corner.size for corner in corners):
             corners.append(one.index)
     suits = {one.judgement.suit for one in witnesses if _complete(one)}
     if len(suits) > 1 or not _one_card(corners):
@@ -155,18 +160,19 @@ def _offset(first: Index, second: Index) -> tuple[float, float]:
 
 
 def _one_card(corners: list[Index]) -> bool:
-    """Whether these indices can be corners of one card, even a bent one seen at a slant."""
+    """Whether these indices can be corners of one card."""
     for place, second in enumerate(corners):
         for first in corners[:place]:
             across, down = _offset(first, second)
-            if first.alignment(second) > 0.8:  # the two top corners of a deck with four indices
-                fits = 2 < abs(across) < 14 and abs(down) < 0.5 * abs(across)
+            if first.alignment(second) > PARALLEL:  # the two top corners of a deck with four indices
+                fits = ACROSS[0] < abs(across) < ACROSS[1] and 2 * abs(down) < abs(across)
             else:
-                fits = first.alignment(second) < -0.6 and 1.2 < down < 22 and abs(across) < 2 * down
+                fits = (
+                    first.alignment(second) < UPTURNED and DOWN[0] < down < DOWN[1] and abs(across) < 2 * down
+                )
             if not fits:
                 return False
-    # Twins side by side have indices halfway across, where one card has none.
     places = sorted(_offset(corners[0], corner)[0] for corner in corners)
     return len(places) <= 4 and not any(
-        0.35 < (place - places[0]) / (places[-1] - places[0] + 1e-6) < 0.65 for place in places
+        HALFWAY[0] < (place - places[0]) / (places[-1] - places[0] + 1e-6) < HALFWAY[1] for place in places
     )

@@ -30,6 +30,8 @@ SHADOW = 0.3  # share of a card's own contrast, below which a change is its shad
 FILLS = 0.6  # share of the view that a card too close for its outline to show covers
 UNLIT = 0.22  # share of paper's level; dimming the room's lamps leaves more
 SMALLEST = 0.02  # share of the view, below which a card could not be read
+CORNER = 1 / 7  # share of the view that a card's corner covers, in a first frame
+PRINTED = 0.5  # the finder's belief that print is in view
 SHOWN_FOR = 0.3  # seconds for which an unread card must be held, to be more than the same card turning
 AS_SHARP = 0.85  # share of a read frame's sharpness, below which a card is unread only for being blurred
 
@@ -75,7 +77,7 @@ class Snapshot(Shot):
         """Whether it is plain, and so much darker than the background that this must have been paper."""
         level, before = cv2.mean(brightest(self.small))[0], brightest(self.change.scene.thumb)
         paler = cv2.countNonZero(above(cv2.subtract(before, brightest(self.small)), STRONG))
-        return paler >= CELLS / 7 and level < UNLIT * float(before.max()) and is_plain(self.small)
+        return paler >= CORNER * CELLS and level < UNLIT * float(before.max()) and is_plain(self.small)
 
     @cached_property
     def outlines(self) -> list[Image]:
@@ -98,7 +100,9 @@ class Snapshot(Shot):
         if self.cover >= FILLS * CELLS or self.outlines:
             return True
         return (
-            printed >= 0.5 and not scene.busy and shapes.shows_new_paper(self.image, self.mask, scene.thumb)
+            printed >= PRINTED
+            and not scene.busy
+            and shapes.shows_new_paper(self.image, self.mask, scene.thumb)
         )
 
     @cached_property

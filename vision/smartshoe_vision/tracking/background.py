@@ -16,6 +16,12 @@ CELLS = GRID[0] * GRID[1]
 NOISE = 10  # grey levels that a cell may stray by itself
 STRONG = 45  # grey levels: no drift or flicker of the light changes a cell so much at once
 OPENS = 14  # changed cells that open a pass
+PLAIN, BUSY = 0.025, 0.35  # shares of the cells with an edge: a speck's at most, and a furnished room's
+LIT = 40  # grey levels; a darker scene shows no change of exposure
+MOST_GAIN, PLAIN_GAIN = 4.0, 1.2  # changes of the light that a busy and a plain scene can tell from a card
+_DRIFT, _TREMBLE = 0.07, 0.25  # shares of a cell's level and of its edge, by which it strays
+_NEW_EDGE, _GRAIN = 1.5, 0.03  # times the edge that was there, and a share of the level, for one to be new
+_NEARER = 0.6  # share of a frame's distance from the empty view, within which the former one is tried
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _FOLLOW_EVERY = 0.1  # seconds between steps after a drifting light
 _CREEP = 2.0  # seconds after which a few changed cells are dirt, and not a card
@@ -49,7 +55,7 @@ def share_changed(thumb: Image, other: Image) -> float:
 
 def is_plain(thumb: Image) -> bool:
     """No print and no edge is in view, but for a small mark or a speck."""
-    return cv2.countNonZero(above(relief(thumb), 2.5 * NOISE)) < 0.025 * CELLS
+    return cv2.countNonZero(above(relief(thumb), 2.5 * NOISE)) < PLAIN * CELLS
 
 
 class Scene:
@@ -62,21 +68,22 @@ class Scene:
         self.thumb = thumb
         level, edges = brightest(thumb), relief(thumb)
         # A trembling camera changes the cells that lie on an edge.
-        self.tolerance = cv2.addWeighted(level, 0.07, edges, 0.25, NOISE)
-        self.edge_tolerance = cv2.addWeighted(cv2.dilate(edges, _NEIGHBOURS), 1.5, level, 0.03, 1.5 * NOISE)
-        self.busy = cv2.countNonZero(above(edges, 2 * NOISE)) > 0.35 * CELLS
-        self.lit = cv2.mean(level)[0] > 40
+        self.tolerance = cv2.addWeighted(level, _DRIFT, edges, _TREMBLE, NOISE)
+        self.edge_tolerance = cv2.addWeighted(
+            cv2.dilate(edges, _NEIGHBOURS), _NEW_EDGE, level, _GRAIN, _NEW_EDGE * NOISE
+        )
+        self.busy = cv2.countNonZero(above(edges, 2 * NOISE)) > BUSY * CELLS
+        self.lit = cv2.mean(level)[0] > LIT
         self._samples = thumb[::3, ::3].reshape(-1, 3) + np.float32(2)
 
     def excess(self, thumb: Image) -> Image:
         """By how much each cell differs, beyond what noise or a change of exposure explains."""
         plain = cv2.subtract(brightest(cv2.absdiff(thumb, self.thumb)), self.tolerance)
-        if not self.lit or cv2.countNonZero(plain) < 8:
+        if not self.lit or cv2.countNonZero(plain) < OPENS / 2 + 1:
             return plain
         ratios = np.sort((thumb[::3, ::3].reshape(-1, 3) + np.float32(2)) / self._samples, axis=0)
         gains = ratios[len(ratios) // 2].tolist()
-        # Only a scene with detail of its own can tell a large change of light from a blank card.
-        most = 4.0 if self.busy else 1.2
+        most = MOST_GAIN if self.busy else PLAIN_GAIN
         if not all(1 / most < gain < most for gain in gains):
             return plain
         relit = cv2.transform(self.thumb, np.diag(gains))
@@ -118,7 +125,7 @@ class Background:
         change = _change(self.scene, thumb)
         if self.former is not None and change.cover:
             apart = cv2.norm(thumb, self.former.thumb, cv2.NORM_L1)
-            if apart < 0.6 * cv2.norm(thumb, self.scene.thumb, cv2.NORM_L1):
+            if apart < _NEARER * cv2.norm(thumb, self.scene.thumb, cv2.NORM_L1):
                 before = _change(self.former, thumb)
                 if before.stronger_than(STRONG) < OPENS and before.cover < change.cover:
                     return before

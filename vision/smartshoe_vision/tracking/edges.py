@@ -26,6 +26,7 @@ ROUNDED = (1.07, 1.6)  # how much brighter a finger is 4 mm inside its outline t
 _SAME_PAPER = 0.06  # share by which one sheet's colour can differ within 3 mm
 _SIDE = 3  # columns from an edge to where its sides are sampled: within the narrowest margin of a card
 _MOST_TRIED = 3  # lines in one strip: two cards' edges, and one of print
+_THE_DECKS = 0.5  # share of the usual leeway, within which a colour is no skin's
 _UNLIT = 10  # grey levels: the blackest card throws back more of the riser's light than this
 
 _MIDDLE = (ROWS - 1) / 2
@@ -171,7 +172,7 @@ def _examine(
     crossings = sum(all(same[row]) and all(new[row]) for row in range(ROWS) if whole[row] < slight)
     if crossings > MOST_CROSSINGS or sum(same[row][side] > 0 for row in rows) < LEAST_ROWS:
         return None
-    if not resembles(colour, paper, 0.5):
+    if not resembles(colour, paper, _THE_DECKS):
         inward = _beside(strip, column + (_SIDE + 2) * (2 * side - 1), slant)[rows].sum(axis=2)
         rim, inner = np.sort(inward, axis=0)[len(rows) // 2].tolist()[:: 2 * side - 1]
         if ROUNDED[0] * rim + 3 < inner < ROUNDED[1] * rim:

@@ -18,6 +18,8 @@ _RELIT = 0.85  # share of the view that changes with the room's lights, but not 
 _LOOKS = 5
 _QUICKEST = 0.3  # share of one look, in what is learned
 _FLICKER = 0.08  # share of a lamp's level that it is taken to stray by on average, until that has been seen
+_STRAYS = 2.2  # times a place's mean flicker, which is beyond its greatest
+_RELIT_BY = 2  # grey levels: more than the noise of a median
 _LAMP = 110  # grey levels; no ceiling is so bright in the riser's short exposure
 _MEAN = np.full((1, 3), 1 / 3)
 _WIDE = np.ones((1, 3), np.uint8)
@@ -83,7 +85,7 @@ class EmptyView:
         cv2.accumulateWeighted(cv2.min(apart(strip, self.strip), self._tolerance), self._strays, weight)
         usual = _median(self.looks) if len(self.looks) == _LOOKS else strip
         relit = (
-            cv2.countNonZero(cv2.threshold(apart(usual, self.strip), 2, 1, cv2.THRESH_BINARY)[1])
+            cv2.countNonZero(cv2.threshold(apart(usual, self.strip), _RELIT_BY, 1, cv2.THRESH_BINARY)[1])
             > _RELIT * usual.size / 3
         )
         cv2.accumulateWeighted(usual, self._mean, _QUICKEST if relit else weight)
@@ -114,6 +116,6 @@ class EmptyView:
 
     def _show(self) -> None:
         self.strip = cv2.convertScaleAbs(self._mean)
-        self._tolerance = cv2.convertScaleAbs(self._strays, alpha=2.2, beta=LEAST_STEP / 2)
+        self._tolerance = cv2.convertScaleAbs(self._strays, alpha=_STRAYS, beta=LEAST_STEP / 2)
         self.least_step = cv2.convertScaleAbs(cv2.dilate(self._steps, _WIDE), alpha=2, beta=LEAST_STEP - 3)
         self._compared = None

@@ -10,6 +10,7 @@ CARD_LENGTH = 63.0  # millimetres along the track, which gives the other figures
 TOLERANCE = 1.6  # millimetres: half of the least step between two cards that must be caught
 SHORTEST = 0.8  # share of the usual length; a card that is lifted looks up to a tenth shorter
 ROUGH = 0.15  # share by which two single cards can differ, for use until the usual length is known
+LONGER = 7 / 8  # share of the lengths seen that lie below the usual one
 ENOUGH, REMEMBERED = 4, 40  # lengths
 _SCATTER = (
     24  # times their spread, over their number, by which a few uneven lengths may understate the longest
@@ -26,7 +27,7 @@ class Gauge:
 
     @property
     def usual(self) -> float | None:
-        return sorted(self.lengths)[(len(self.lengths) - 1) * 7 // 8] if self.lengths else None
+        return sorted(self.lengths)[int((len(self.lengths) - 1) * LONGER)] if self.lengths else None
 
     def count(self, length: float) -> CardCount:
         usual = self.usual

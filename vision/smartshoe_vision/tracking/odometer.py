@@ -26,6 +26,7 @@ _CLEAR_OF_EDGE = 2  # columns
 _FARTHEST = COLUMNS * 3 // 4  # columns between two frames that still overlap enough
 _SURPRISE = 10.0  # columns by which a frame's move may differ from the last without proof
 _SPEED_STEPS = 4  # moves on each side of blank paper, that its speed is judged by
+_SPEED_OVER = COLUMNS / 6  # columns that are enough to judge it by
 _SHEARS = (0.0, 0.35, -0.35)  # columns for each row, that the rolling shutter adds at a sudden start or stop
 _SEAM_MOVES = 4  # columns; a scratch on the glass does not
 _SEAM = 0.035  # share of the light that the shadow of a second card's edge takes, in one column
@@ -63,7 +64,7 @@ def _speed(steps: Sequence[_Step]) -> float:
     """Over the nearest few steady moves: the last scrap of print at the window's end is placed poorly."""
     columns = seconds = 0.0
     for step in [step for step in steps if step.steady][:_SPEED_STEPS] or steps[:1]:
-        if abs(columns) < COLUMNS / 6:
+        if abs(columns) < _SPEED_OVER:
             columns, seconds = columns + step.columns, seconds + step.seconds
     return columns / seconds if seconds else math.nan
 
@@ -218,7 +219,7 @@ class Odometer:
         gain = 2 * shared - LEAST_LIKENESS * both
         gain[abs(_SHIFTS - gone) > reach + 1] = -1
         if not math.isnan(expected):  # pips repeat, so the shift nearer to the last one is preferred
-            gain /= 1 + ((_SHIFTS - gone - expected) / (COLUMNS / 8)) ** 2
+            gain /= 1 + ((_SHIFTS - gone - expected) / _SURPRISE) ** 2
         best = int(gain[1:-1].argmax()) + 1
         if gain[best] <= 0 or both[best] < 2 * LEAST_PRINT:
             return math.nan

@@ -12,7 +12,7 @@ import cv2
 
 from smartshoe_vision.readings import Image
 from smartshoe_vision.recognition.deck import Colour
-from smartshoe_vision.tracking.appearance import FILLS, Appearance, ProbeResult, Snapshot
+from smartshoe_vision.tracking.appearance import FILLS, PRINTED, Appearance, ProbeResult, Snapshot
 from smartshoe_vision.tracking.background import (
     CELLS,
     OPENS,
@@ -60,7 +60,6 @@ GONE_AFTER = 0.25  # seconds without a card; a hand that turns one over hides it
 SCENERY_AFTER = 2.0  # seconds, after which a change that is no card is taken for the room
 WAKING = 0.5  # seconds in which a camera finds its exposure
 PAPER_LEFT = 0.2  # share of a card's paper that must still show, with its index hidden
-PRINTED = 0.5  # the finder's belief that print is in view
 WHOLE_CARD = 5.0  # index sizes across the frame, from which it can hold a whole card
 ALTERED = 0.05  # share of the view that changes when a card in it moves
 

@@ -17,6 +17,8 @@ TRACKERS = get_args(TrackerName)
 Share = Annotated[float, Field(ge=0, le=1)]
 _MARGIN = (1.9 / 40, 2.7 / 30)  # shares of the frame, by which a box of version 1 may overstep the glass
 _SQUARE_WITHIN = 12.0  # degrees, within which such a box is the window's own shape
+_SAME_SHAPE = 0.02  # share by which a scaled frame's sides may be rounded
+_GONE_DARK = 0.4  # share of the mark's level; an ageing light keeps more
 _FINE_ENOUGH = 32  # pixels from rank to suit; the readers' crops have 22
 
 
@@ -73,7 +75,7 @@ class Calibration(Stored):
     def size_in(self, frame: Image) -> float:
         """The index's size in a frame, which may be the calibrated one scaled."""
         height, width = frame.shape[:2]
-        if abs(width * self.height / (height * self.width) - 1) > 0.02:
+        if abs(width * self.height / (height * self.width) - 1) > _SAME_SHAPE:
             raise VisionError(
                 f"The pictures are {width} x {height}, but the calibration is for "
                 f"{self.width} x {self.height}. Use the same camera settings, or run: smartshoe calibrate"
@@ -113,6 +115,6 @@ class Calibration(Stored):
         if self.mark is None:
             return None
         patch = self.mark.box.of(frame)[::2, ::2]
-        if max(cv2.mean(patch)) >= 0.4 * self.mark.level:
+        if max(cv2.mean(patch)) >= _GONE_DARK * self.mark.level:
             return None
         return "the lit mark beside the window has gone dark: the lens is covered or the light is out"

@@ -19,6 +19,9 @@ SAME_COLOUR = 25.0  # grey levels
 SAME_SIZE = 0.75  # share of one card's width, from which a thing may be another
 NARROWEST = 5.0  # index sizes across a card, even with a jumbo index
 BLANK = 0.03  # share of a blank card that may seem printed, for dirt
+WHITEST = 0.7  # share of the brightest new level, from which a place is paper
+SOLID = 0.6  # share of a card's outline that must have changed
+STRIP = 2.5  # long side to short, beyond which a shape is a sleeve or a stripe
 _WIDTH = 160  # pixels, at which shapes are sought
 _COLOURS = 4  # tried, for a card in a hand: its border, its back, skin and a sleeve
 
@@ -60,7 +63,7 @@ def shows_new_paper(frame: Image, mask: Image, empty: Image) -> bool:
     """Whether enough of the change is white and lighter than the room, however fingers break its outline."""
     small, changed = _small(frame, mask)
     pixels = small[changed > 0]
-    floor = max(0.7 * float(pixels.max(initial=0)), float(np.percentile(empty, 75)) + SAME_COLOUR / 2)
+    floor = max(WHITEST * float(pixels.max(initial=0)), float(np.percentile(empty, 75)) + SAME_COLOUR / 2)
     return bool(np.count_nonzero(pixels.min(axis=1) > floor) >= SMALLEST * changed.size)
 
 
@@ -97,14 +100,17 @@ def _rectangles(mask: Image, clear_of_edge: bool, changed: Image | None = None) 
         points = outline.reshape(-1, 2)
         at_edge = np.count_nonzero((points == 0) | (points == np.array(mask.shape[::-1]) - 1))
         if (
-            long > 2.5 * narrow
+            long > STRIP * narrow
             or area < (SQUARE if changed is not None or not clear_of_edge else SMALL_SQUARE) * narrow * long
             or (clear_of_edge and at_edge > narrow / 2)
         ):
             continue
         if changed is not None:  # a whole card, and not a patch of the room that a person has uncovered
             inside = cv2.fillConvexPoly(np.zeros_like(mask), hull, (255,))
-            if not CARD_SHAPE[0] < long / narrow < CARD_SHAPE[1] or cv2.mean(changed, inside)[0] < 0.6 * 255:
+            if (
+                not CARD_SHAPE[0] < long / narrow < CARD_SHAPE[1]
+                or cv2.mean(changed, inside)[0] < SOLID * 255
+            ):
                 continue
         rim = cv2.polylines(np.zeros_like(mask), [hull], True, (255,))
         if cv2.countNonZero(

@@ -21,6 +21,8 @@ AT_REST = 0.15  # seconds without a change, after which what went before is exam
 SQUARE_WITHIN = 10.0  # degrees; a window nearer than this to the frame's sides is taken to be square to them
 INSET = 0.025  # share of the window left out at each side, for a camera that is nudged
 LEAST_RANGE = 25  # grey levels by which a card changes each place of the window
+SMALLEST = 0.02  # share of the frame; through a smaller window no index could be read
+SPILT = 0.45  # share of the window's change, that the light on the riser's walls stays under
 _WIDTH = 256  # pixels, at which the window is sought
 
 
@@ -103,11 +105,11 @@ class WindowSurvey:
             -1, *size[::-1], self.frames[0].image.size // (width * height)
         )
         ranges = np.ptp(smalls, axis=0).max(axis=2)
-        if np.count_nonzero(ranges > LEAST_RANGE) < 0.02 * ranges.size:
+        if np.count_nonzero(ranges > LEAST_RANGE) < SMALLEST * ranges.size:
             return
         # Light that a card throws back on the riser's walls changes them too, but by far less.
         changed = above(
-            ranges, max(LEAST_RANGE, 0.45 * float(np.percentile(ranges[ranges > LEAST_RANGE], 80)))
+            ranges, max(LEAST_RANGE, SPILT * float(np.percentile(ranges[ranges > LEAST_RANGE], 80)))
         )
         rows, columns = np.nonzero(cv2.morphologyEx(changed, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8)))
         if not len(rows):
