@@ -127,9 +127,10 @@ def test_it_chooses_the_tracker_and_measures_the_paper(riser):
     assert (riser.glass.length, riser.glass.breadth) == pytest.approx((200, 150), rel=0.1)
 
 
-def test_a_version_1_file_still_works(riser):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_file_of_each_version_still_works(riser, version):
     assert Calibration.from_json(riser.to_json(), "") == riser
-    old = Calibration.from_json(SAMPLE.read_text(), SAMPLE.name)
+    old = Calibration.from_json(SAMPLE.with_name(f"calibration-{version}.json").read_text(), "")
     assert said(read(in_a_riser(slide(["3D"])), calibration=old)) == ["3D"]
 
 
