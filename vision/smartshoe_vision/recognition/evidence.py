@@ -24,7 +24,7 @@ _ANY_LANGUAGE = {**_ENGLISH, "B": "J", "D": "Q", "H": "K", "R": "K"}
 
 # What the first reader and then the second must reach. A doubtful suit stops no play, so it is held to more.
 SURE_RANK, LIKE_RANK = 0.9, 0.7
-SURE_SUIT, LIKE_SUIT = 0.97, 0.85
+SURE_SUIT, LIKE_SUIT = 0.97, 0.85  # either reader may be the sure one
 SURE_LETTER = 0.98  # for a continental letter that no setting led us to expect
 UNLIKE = 0.3  # no other answer may get more
 
@@ -83,7 +83,8 @@ def judge(evidence: Evidence, language: str | None = None) -> Judgement:
         return Judgement(None, glyph, suit, strength, "the index does not fit the deck's language setting")
     if evidence.suit[-1] > UNLIKE:  # the J of JOKER has no suit below it
         return Judgement(None, glyph, suit, strength, "the rank has no suit below it")
-    sure_suit = evidence.suit[s] >= SURE_SUIT and _alike(evidence.suit_likeness, s, LIKE_SUIT)
+    less, more = sorted((evidence.suit[s], evidence.suit_likeness[s]))
+    sure_suit = more >= SURE_SUIT and less >= LIKE_SUIT and _alike(evidence.suit_likeness, s, LIKE_SUIT)
     return Judgement(rank + (suit if sure_suit else "?"), glyph, suit, strength)
 
 
