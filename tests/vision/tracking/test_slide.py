@@ -62,6 +62,18 @@ def test_a_card_that_goes_all_the_way_back_stops_nothing(out):
     assert results([back, pull(face("KH"), left=("KH",))]) == [{Result.RIGHT}] * 2
 
 
+@pytest.mark.parametrize("out", [WIDTH + 17, WIDTH + 24, WIDTH + 31, WIDTH + 35])
+def test_a_card_that_stops_with_its_tail_at_a_panels_edge_is_not_dealt(out):
+    backs = [pull(face("KC"), Leg(out, 450, wait), Leg(SHOE, 400), left=()) for wait in (0.05, 0.3, 0.9)]
+    assert all(Result.SILENT not in heard for heard in results(backs, PANEL))
+
+
+def test_a_seam_gives_away_two_aces_that_change_speed_while_blank():
+    path = Path.of(SHOE, Leg(46, 500), Leg(58, 1200), Leg(FELT, 500))
+    pair = MovingCard(face("AS"), path), MovingCard(face("AS"), path.shifted(-4), shadow=0.25)
+    assert results([DealerMove(pair, ("AS", "AS"))]) == [{Result.STOPPED}]
+
+
 @pytest.mark.parametrize(("apart", "out"), [(10, 20), (30, 38), (45, 55), (25, 42)])
 def test_a_card_that_drags_the_next_one_out_is_never_lost(apart, out):
     path = Path.of(SHOE, Leg(FELT, 500))
@@ -96,7 +108,9 @@ def test_a_blank_of_the_ceilings_own_shade_shows_against_its_lamps():
 def test_lamps_that_are_switched_between_and_during_cards():
     cards = ["9H", "QC", "4S", "KD", "TC", "5H"]
     moves = [pull(face(card), Leg(FELT, 450), left=(card,)) for card in cards]
-    assert results(moves, replace(PANEL, switched=1.31)) == [{Result.RIGHT}] * len(cards)
+    heard = results(moves, replace(PANEL, switched=1.31))
+    # A panel that lights up just behind a tail looks like that tail, at rest. That one card is asked about.
+    assert [one for one in heard if one != {Result.RIGHT}] in ([], [{Result.STOPPED}])
 
 
 LEGS = st.builds(Leg, st.floats(SHOE, WIDTH + 35), st.floats(100, 1500), st.sampled_from([0, 0, 0.05, 0.3]))

@@ -81,7 +81,8 @@ class CueReader:
             return False
         # A card is longer than most windows, so its paper runs on to the end. A panel's does not.
         whole_card = any(shot.head and shot.tail for shot in trail.shots[-FLEETING:])
-        return edge.leads or whole_card or self._cover.coloured(slice(-END, None), edge.paper) > SLIVER
+        end = NEAR_END if edge.leads else slice(-END, None)
+        return whole_card or self._cover.coloured(end, edge.paper) > SLIVER
 
     def _coming(self, heads: list[PaperEdge], tails: list[PaperEdge], covered: bool) -> SlideCue:
         shot, expected = self._shot, self._expected
@@ -105,8 +106,10 @@ class CueReader:
         trail.follower = max(behind, key=lambda edge: edge.column, default=trail.follower)
         if shot.tail:
             return SlideCue.TAIL
+        if any(edge.bare and edge.column > max(limit, self._last.column) for edge in heads):
+            return SlideCue.VANISHED  # its own head has come back while its tail was hidden
         if trail.follower and (trail.follower.column > self._last.column - END or expected > COLUMNS):
-            return SlideCue.OUT_FAR
+            return SlideCue.OUT_FAR if shot.time - trail.edge_seen < PATIENCE else SlideCue.VANISHED
         return self._tail_unseen()
 
     def _head_unseen(self) -> SlideCue:
@@ -128,6 +131,8 @@ class CueReader:
             )
         if cover.new(slice(END // 2), last.paper) > SOME_PAPER:
             trail.seen = self._shot.time
+        elif unseen > 2 * PATIENCE:
+            return SlideCue.VANISHED  # whatever is still in view has not come from the shoe
         return self._still_there(SLIVER)
 
     def _still_there(self, least: float) -> SlideCue:
@@ -148,6 +153,10 @@ class CueReader:
             if expected < END and cover.coloured(NEAR_END, last.paper) > SOME_PAPER:
                 return SlideCue.PAPER
             return SlideCue.VANISHED if unseen > PATIENCE and not there else SlideCue.NOTHING
+        at_the_end = last.column > COLUMNS - 2 * END
+        if not at_the_end and (there or cover.new(WHOLE, last.paper) > SOME_PAPER):
+            # The card has stopped with its tail against a lamp, or a white glove follows it.
+            return SlideCue.VANISHED if unseen > 2 * PATIENCE else SlideCue.NOTHING
         if there:
             return SlideCue.OUT_FAR if due and unseen > 2 * PATIENCE else SlideCue.NOTHING
         patience = PATIENCE if cover.coloured(WHOLE, last.paper) > SLIVER else BLINK

@@ -52,6 +52,7 @@ def _apart(one: Image, other: Image) -> float:
 class EclipseDetector:
     def __init__(self) -> None:
         self.started = self.ended = -math.inf
+        self.edged = -math.inf  # when a sharp edge of another colour was last followed away from the shoe
         self._before: deque[tuple[float, Image]] = deque(maxlen=_BEFORE)
         self._strips: list[tuple[float, Image]] = []
         self._fullest: _Fullest | None = None
@@ -99,7 +100,9 @@ class EclipseDetector:
         blocks, ends = _blocks(fullest.empty), (strips[0], strips[-1])
         views = [fullest.empty, *(one for one in ends if _apart(_blocks(one), blocks) > FAINTEST / 2)]
         hidden = fullest.shot.small
-        swept = any(_sweeps(_edges_between(view, hidden, strips)) for view in views)
+        swept = self.edged >= self.started - AFTERMATH or any(
+            _sweeps(_edges_between(view, hidden, strips)) for view in views
+        )
         if not (swept or _cuts_lamps(fullest.empty, hidden, strips)):
             return None
         return Track(Course.BROKEN, self.started, self.ended, shots=[fullest.shot])

@@ -8,6 +8,7 @@ from smartshoe_vision.tracking.track import CardCount
 
 CARD_LENGTH = 63.0  # millimetres along the track, which gives the other figures their scale
 TOLERANCE = 1.6  # millimetres: half of the least step between two cards that must be caught
+WIDEST = 2.4  # millimetres: the most that is allowed while the lengths seen are few and uneven
 SHORTEST = 0.8  # share of the usual length; a card that is lifted looks up to a tenth shorter
 ROUGH = 0.15  # share by which two single cards can differ, for use until the usual length is known
 LONGER = 7 / 8  # share of the lengths seen that lie below the usual one
@@ -40,8 +41,11 @@ class Gauge:
         if len(self.lengths) < ENOUGH:
             return CardCount.MORE if length > (1 + ROUGH) * usual else CardCount.UNCHECKED
         scatter = _SCATTER * (usual - sorted(self.lengths)[len(self.lengths) // 3]) / len(self.lengths)
-        spare = min(max(TOLERANCE / CARD_LENGTH * usual, scatter), ROUGH / 2 * usual)
+        spare = min(max(TOLERANCE / CARD_LENGTH * usual, scatter), WIDEST / CARD_LENGTH * usual)
         return CardCount.MORE if length > usual + spare else CardCount.ONE
+
+    def on_the_long_side(self, length: float) -> bool:
+        return length > (self.usual or math.inf) * (1 + TOLERANCE / 2 / CARD_LENGTH)
 
     def learn(self, length: float, accepted: bool) -> None:
         """Note the length of a pass with one clear index, and whether it was taken for one card."""

@@ -210,6 +210,8 @@ class SlideTracker:
             eclipse.pass_by(shot)
         else:
             eclipse.see(shot, empty)
+            if self.in_pass and self._trail.under_way and not self._soft(self._trail.sharpness):
+                eclipse.edged = shot.time
             if eclipse.over(shot.time) and unclaimed:
                 return eclipse.close(until) or track
         return track

@@ -187,7 +187,9 @@ class Trail:
         if course is Course.THROUGH:
             length = max(lengths, default=math.nan) * window.column
             count = gauge.count(length)
-            if count is CardCount.UNCHECKED and odometer.shows_seam():
+            guessed = any(span.blank for span in spans) or gauge.on_the_long_side(length)
+            doubtful = count is CardCount.UNCHECKED or (count is CardCount.ONE and guessed)
+            if doubtful and odometer.shows_seam():
                 count = CardCount.MORE
         return Track(
             course,
