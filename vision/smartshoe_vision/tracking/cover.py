@@ -39,6 +39,10 @@ class Cover:
         changed = self.empty.changed(self.strip)
         return self._share(changed & alike(self.strip, paper), columns) if cv2.countNonZero(changed) else 0.0
 
+    def room(self, paper: Colour) -> float:
+        """What is neither changed nor of the paper's colour."""
+        return 1 - self._share(self.empty.changed(self.strip) | alike(self.strip, paper), WHOLE)
+
     def _share(self, mask: Image, columns: slice) -> float:
         part = mask[self.rows, columns]
         return cv2.countNonZero(part) / part.size if part.size else 0.0

@@ -90,13 +90,13 @@ class CueReader:
         heads = [edge for edge in heads if not covered or edge.column > COLUMNS - 2 * END or edge.bare]
         shot.head = min(heads, key=lambda edge: abs(edge.column - expected), default=None)
         head = max(expected, COLUMNS) if covered else shot.head.column if shot.head else expected
-        tails = [edge for edge in tails if edge.column < head - COLUMNS / 2]
+        tails = [edge for edge in tails if edge.column < head - COLUMNS / 2 or (covered and edge.bare)]
         shot.tail = min(tails, key=lambda edge: edge.column, default=None)
         if shot.tail and covered:
             shot.head = None
         if shot.tail or shot.head:
             return SlideCue.TAIL if shot.tail else SlideCue.HEAD
-        return self._still_there(SOME_PAPER) if covered else self._head_unseen()
+        return self._still_there(covered) if covered else self._head_unseen()
 
     def _leaving(self, heads: list[PaperEdge], tails: list[PaperEdge]) -> SlideCue:
         trail, shot, expected = self._trail, self._shot, self._expected
@@ -133,11 +133,13 @@ class CueReader:
             trail.seen = self._shot.time
         elif unseen > 2 * PATIENCE:
             return SlideCue.VANISHED  # whatever is still in view has not come from the shoe
-        return self._still_there(SLIVER)
+        return self._still_there(covered=False)
 
-    def _still_there(self, least: float) -> SlideCue:
-        trail, time = self._trail, self._shot.time
-        if self._cover.new(WHOLE, trail.paper or self._last.paper) > least:
+    def _still_there(self, covered: bool) -> SlideCue:
+        trail, time, least = self._trail, self._shot.time, SOME_PAPER if covered else SLIVER
+        paper = trail.paper or self._last.paper
+        # A covered window shows little of the room, however much a lamp may look like paper.
+        if self._cover.new(WHOLE, paper) > least and not (covered and self._cover.room(paper) > FILLS):
             trail.seen = time
         patience = PATIENCE if self._cover.changed(WHOLE) > SOME_PAPER else GLIMPSE_LASTS
         return SlideCue.VANISHED if time - trail.seen > patience else SlideCue.NOTHING

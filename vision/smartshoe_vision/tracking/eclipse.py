@@ -21,10 +21,14 @@ from smartshoe_vision.tracking.window import COLUMNS, ROWS
 FAINTEST = 2.0  # grey levels between card and ceiling: several times the noise of a column's mean
 EVEN = 0.2  # share by which a card's level varies over the window
 LEAST_MOVE = 1.5  # columns a frame: 90 mm a second
+LEAP = (6.0, 26.0)  # columns a frame: 0.36 m/s, to the fastest dealer's 1.5
 IN_FOCUS = 0.68  # share of an edge's step that is made within 1 mm; a palm 2 cm up makes 0.57
 LAMP = 60  # grey levels by which one outshines the card
 AFTERMATH = 0.06  # seconds for which the tail is awaited
+CROSSING = 0.35  # seconds for which a slow card hides the window; the room is not relearned meanwhile
 LONGEST = 2.0  # seconds, after which the light must have changed, or the card has come to rest
+_NOTICED = 0.7 * FAINTEST  # grey levels over the whole view, where card and ceiling match in places
+_SUDDEN = 0.7  # share of so faint a change, that must be new since the last look but one
 _BEFORE, _MOST_KEPT = 10, 64  # strips
 _BLOCKS = (COLUMNS // 4, ROWS // 3)  # too coarse for a back's pattern to show
 _SPARED = 5  # blocks at each end of the range, that may be glints or dirt
@@ -61,14 +65,19 @@ class EclipseDetector:
     def pending(self) -> bool:
         return self._fullest is not None
 
+    def hides(self, time: float) -> bool:
+        """Whether a card may yet be what is in view."""
+        return self.pending and time - self.started < CROSSING
+
     def over(self, time: float) -> bool:
         return self.pending and (time - self.ended > AFTERMATH or time - self.started > LONGEST)
 
     def see(self, shot: Shot, empty: EmptyView) -> None:
         blocks, fullest = _blocks(shot.small), self._fullest
         hidden = _apart(blocks, _blocks(empty.strip))
-        even = hidden > FAINTEST and _is_even(blocks)
-        if even and min(hidden, _apart(blocks, _blocks(empty.looks[-2:][0]))) > FAINTEST + empty.flicker:
+        even = hidden > max(_NOTICED, fullest.hidden / 2 if fullest else 0) and _is_even(blocks)
+        least = min(FAINTEST, _SUDDEN * hidden) + empty.flicker
+        if even and min(hidden, _apart(blocks, _blocks(empty.looks[-2:][0]))) > least:
             if fullest is None:
                 self._strips, self.started = list(self._before), shot.time
             if fullest is None or hidden > fullest.hidden:
@@ -93,7 +102,7 @@ class EclipseDetector:
     def close(self, until: float = math.inf) -> Track | None:
         """The pass, if what hid the ceiling was a card. Frames from `until` belong to the next one."""
         fullest, strips = self._fullest, [strip for time, strip in self._strips if time < until]
-        self.forget()
+        self._fullest = None
         if fullest is None:
             return None
         # The lights may have changed since the empty view was learned.
@@ -105,6 +114,7 @@ class EclipseDetector:
         )
         if not (swept or _cuts_lamps(fullest.empty, hidden, strips)):
             return None
+        self.forget()
         return Track(Course.BROKEN, self.started, self.ended, shots=[fullest.shot])
 
 
@@ -131,7 +141,10 @@ def _sweeps(outlines: list[_Outline]) -> bool:
         for early, late in pairwise(outlines)
         if early.leads == late.leads
     ]
-    return any(min(both) >= LEAST_MOVE and max(both) < 2 * min(both) for both in pairwise(speeds))
+    # A fast edge may be caught only twice. Then nothing else may have been seen.
+    in_turn = all(early.leads >= late.leads for early, late in pairwise(outlines))
+    leaps = in_turn and bool(speeds) and all(LEAP[0] <= speed <= LEAP[1] for speed in speeds)
+    return leaps or any(min(both) >= LEAST_MOVE and max(both) < 2 * min(both) for both in pairwise(speeds))
 
 
 def _cuts_lamps(empty: Image, hidden: Image, strips: list[Image]) -> bool:

@@ -83,6 +83,7 @@ class Stretch:
     after: PaperEdge
     apart: float  # columns from the edge before back to the edge after: 0 if they are one edge
     blank: float  # seconds of it for which there was no print to follow
+    guessed: float  # columns that it would have moved meanwhile, as fast as it came
 
 
 class Odometer:
@@ -132,7 +133,8 @@ class Odometer:
         # The rolling shutter shows each row at another time, so the edges are taken in the print's row.
         weights = np.einsum("srx,srx->r", slopes, slopes) + 1e-6
         row = self._rows.start + float(weights @ np.arange(len(weights)) / weights.sum())
-        return Stretch(before, after, before.at(row) + sum(moves) - after.at(row), blank)
+        guessed = blank * abs(_speed(self._steps_beyond(first, -1)))
+        return Stretch(before, after, before.at(row) + sum(moves) - after.at(row), blank, guessed)
 
     def shows_seam(self) -> bool:
         """Whether a thin shadow, right across the paper, moves with it."""

@@ -82,7 +82,9 @@ class SlideTracker:
         if lapsed and was_in_pass and (course or self._trail.moved == time or not shot.head):
             self._trail.lapsed = True
         self._last = time
-        if time - self._followed >= FOLLOW_EVERY and (self.in_pass or not touched):
+        if time - self._followed >= FOLLOW_EVERY and (
+            self.in_pass or not (touched or self._eclipse.hides(time))
+        ):
             self._follow_room(empty, shot)
         return self._or_eclipse(self._end(course) if course else None, shot, empty)
 
@@ -141,6 +143,11 @@ class SlideTracker:
             # The hand ahead of a card gives way to the card.
             self._trail, shot.head = Trail(), card
             return SlideCue.HEAD
+        overstays = trail.crowded or shot.time - trail.started > SCENERY_AFTER
+        if overstays and self.state is SlideState.COVERED and self._foreign(trail.paper):
+            return (
+                SlideCue.VANISHED
+            )  # the ceiling may have taken a dark card's colour as a light was switched
         cues = CueReader(trail, shot, edges, cover)
         if self.state is SlideState.LEAVING and not self._foreign(trail.paper) and cues.false_tail():
             trail.strike_tail()

@@ -20,6 +20,7 @@ SAME_PLACE = 0.8  # columns within which an edge has not moved
 SAME_VIEW = 14  # grey levels within which covered paper has not changed
 SAME_EDGE = 4.0  # columns, or 2 mm, by which an edge that comes back may be out; a second card is further
 UNSEEN = 0.03  # seconds; the fastest card takes longer to move by its own length
+GUESSED = 12.0  # columns, or 6 mm, moved over blank paper; the error in more can hide a second card
 STRAY_MOVE = 6  # columns; a lamp's edge wavers within two such stretches, and a card's crosses more
 WORTH_TELLING = 10  # columns that an edge must cross to be more than a card peeping out of the shoe
 
@@ -164,7 +165,9 @@ class Trail:
         slips = [abs(span.apart) for span in spans if span.before.leads == span.after.leads]
         # While a head is out of view and nothing can be followed, it may leave and another take its place.
         slips += [
-            math.inf for span in spans if span.before.leads and span.after.leads and span.blank > UNSEEN
+            math.inf
+            for span in spans
+            if span.before.leads and span.after.leads and (span.blank > UNSEEN or span.guessed > GUESSED)
         ]
         slips += [
             -span.apart - lengths[0] for span in spans if lengths and span.after.leads > span.before.leads
