@@ -7,6 +7,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -171,7 +172,8 @@ def measure(video: Path | None, cards: int, settings: ReaderSettings) -> dict[st
     footage = Video(video).__iter__ if video else virtual_footage(cards)
     calibration, deck = load_calibration(settings), load_deck(settings)
     if video is None and calibration is None:
-        fitting = usual_fitting()
+        with ProcessPoolExecutor(1) as aside:  # or its peak would be counted as the reader's memory
+            fitting = aside.submit(usual_fitting).result()
         calibration, deck = fitting.calibration, deck or fitting.deck
     calibration = calibration or calibrate(footage(), settings.language).calibration
     if calibration is None:

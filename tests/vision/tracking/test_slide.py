@@ -105,6 +105,12 @@ def test_a_blank_of_the_ceilings_own_shade_shows_against_its_lamps():
     assert results([pull(draw_blank((42, 42, 42)), Leg(FELT, 300))]) == [{Result.STOPPED}]
 
 
+@pytest.mark.parametrize(("shade", "speed"), [(50, 150), (47, 1400)])
+def test_a_blank_within_a_few_grey_levels_of_a_bare_ceiling_is_a_card(shade, speed):
+    moves = [pull(draw_blank((shade,) * 3), Leg(FELT, speed))] * 3
+    assert results(moves, Room(40, 0.1)) == [{Result.STOPPED}] * 3
+
+
 def test_lamps_that_are_switched_between_and_during_cards():
     cards = ["9H", "QC", "4S", "KD", "TC", "5H"]
     moves = [pull(face(card), Leg(FELT, 450), left=(card,)) for card in cards]

@@ -28,7 +28,7 @@ AFTERMATH = 0.06  # seconds for which the tail is awaited
 CROSSING = 0.35  # seconds for which a slow card hides the window; the room is not relearned meanwhile
 LONGEST = 2.0  # seconds, after which the light must have changed, or the card has come to rest
 _NOTICED = 0.7 * FAINTEST  # grey levels over the whole view, where card and ceiling match in places
-_SUDDEN = 0.7  # share of so faint a change, that must be new since the last look but one
+_SUDDEN = 0.7  # share of so faint a change, that must be new since the last few looks
 _BEFORE, _MOST_KEPT = 10, 64  # strips
 _BLOCKS = (COLUMNS // 4, ROWS // 3)  # too coarse for a back's pattern to show
 _SPARED = 5  # blocks at each end of the range, that may be glints or dirt
@@ -77,7 +77,11 @@ class EclipseDetector:
         hidden = _apart(blocks, _blocks(empty.strip))
         even = hidden > max(_NOTICED, fullest.hidden / 2 if fullest else 0) and _is_even(blocks)
         least = min(FAINTEST, _SUDDEN * hidden) + empty.flicker
-        if even and min(hidden, _apart(blocks, _blocks(empty.looks[-2:][0]))) > least:
+        if (
+            even
+            and min(hidden, _apart(blocks, _blocks(empty.looks[-2:][0] if fullest else empty.looks[0])))
+            > least
+        ):
             if fullest is None:
                 self._strips, self.started = list(self._before), shot.time
             if fullest is None or hidden > fullest.hidden:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -75,8 +76,8 @@ class EmptyView:
     @property
     def flicker(self) -> float:
         """Grey levels by which the whole view wavers."""
-        levels = sorted(self._levels)
-        return sorted(abs(level - levels[2]) for level in levels)[3]
+        # From look to look, so that a card that creeps in is not taken for flicker.
+        return sorted(abs(late - early) for early, late in pairwise(self._levels))[-2]
 
     def follow(self, strip: Image, time: float) -> None:
         weight = min(_QUICKEST, (time - self._time) / min(FOLLOW_SECONDS, time - self._began + 1e-6))
