@@ -45,7 +45,7 @@ def play(
     last, rested, told = None, 0.0, [list[Input]() for _ in kits]
     for move, rest in moves:
         paths = [actor.path for actor in move.actors if isinstance(actor, MovingCard)]
-        half_out = min((path.reaches(WIDTH) for path in paths), default=0)
+        half_out = min((path.reaches(WIDTH) for path in paths), default=LAST_WORD)
         due = table.shoe.time + min(half_out, LAST_WORD - rested)
         for frame in table.film(move, rest):
             if last and frame.time >= due:

@@ -29,6 +29,14 @@ def test_a_first_pass_that_was_a_pair_does_not_set_the_length():
     assert (gauge.count(630), gauge.count(900)) == (CardCount.UNCHECKED, CardCount.MORE)
 
 
+def test_a_first_card_that_was_measured_short_does_not_refuse_all_the_rest():
+    gauge = Gauge([630, 520])
+    for length in (631, 610, 628):
+        assert gauge.count(length) is CardCount.MORE
+        gauge.learn(length, accepted=False)
+    assert (gauge.count(630), gauge.count(900)) == (CardCount.UNCHECKED, CardCount.MORE)
+
+
 @pytest.mark.parametrize(
     ("refused", "count"), [([690] * 5, CardCount.ONE), ([660, 690, 670, 700, 690], CardCount.MORE)]
 )

@@ -16,6 +16,7 @@ ENOUGH, REMEMBERED = 4, 40  # lengths
 _SCATTER = (
     24  # times their spread, over their number, by which a few uneven lengths may understate the longest
 )
+_OUTVOTED = 3  # refused lengths in a row, roughly alike, that overrule the first few
 _NEW_DECK = 5  # refused lengths in a row, all alike, that are taken for a wider deck
 
 
@@ -55,6 +56,11 @@ class Gauge:
             self._refused.clear()
         elif length < SHORTEST * usual and len(self.lengths) < ENOUGH:
             self.lengths = deque([length], REMEMBERED)  # the first must have been two cards
+        elif len(self.lengths) < ENOUGH:
+            self._refused.append(length)
+            latest = list(self._refused)[-_OUTVOTED:]
+            if len(latest) == _OUTVOTED and max(latest) < (1 + ROUGH / 2) * min(latest):
+                self.lengths = deque(latest, REMEMBERED)  # one of the first must have been measured short
         elif length < (1 + ROUGH) * usual:
             self._refused.append(length)
             alike = max(self._refused) - min(self._refused) < TOLERANCE / 2 / CARD_LENGTH * usual
