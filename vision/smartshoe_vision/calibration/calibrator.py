@@ -70,9 +70,11 @@ def calibrate(
             samples[:] = [one for one in samples if one.track]  # the others were hands
         if track.course is Course.REVERSED:
             turned.append(track)
-        if track.course is Course.THROUGH and (
-            not slid or track.count in (CardCount.ONE, CardCount.UNCHECKED)
-        ):
+        single = not slid or track.count in (CardCount.ONE, CardCount.UNCHECKED)
+        if track.course is Course.THROUGH and stream.slide and not seen.looks.read:
+            stream.detector.mirror ^= True  # a failed search is slow, and would lose frames
+            stream.slide.learn(track, accepted=single and not seen.blank)
+        if track.course is Course.THROUGH and single:
             frames = [shot.image for shot in _likely(seen, slid) if shot.image is not None]
             samples.append(
                 Sample(
@@ -81,9 +83,6 @@ def calibrate(
                     track.ended - track.started,
                 )
             )
-            if stream.slide and not seen.looks.read:
-                stream.detector.mirror ^= True  # a failed search is slow, and would lose frames
-                stream.slide.learn(track, accepted=not seen.blank)
             if progress:
                 progress(len(samples), cards)
 
