@@ -105,8 +105,9 @@ def _require(true: bool, failure: str) -> None:
 
 def _play(events: list[Event]) -> list[dict[str, object]]:
     """Without what a restart adds or renumbers."""
+    renumbered = ("seq", "time", "entry", "entries", "round")
     return [
-        {name: value for name, value in event.items() if name not in ("seq", "time", "entry", "entries")}
+        {name: value for name, value in event.items() if name not in renumbered}
         for event in events
         if event["event"] not in ("start", "alert")
     ]

@@ -10,6 +10,7 @@ from smartshoe.web.pin_codes import PinCodes
 from smartshoe_hardware.displays import matrix
 from smartshoe_hardware.keypad import BACKSPACE, ENTER, LOST
 from tests.inputs.panel import FakeSession
+from tests.table.felt import Felt
 
 
 class Typist:
@@ -41,6 +42,10 @@ class Typist:
         (".8.3", "> DEAL 8D", i.Drawn(Card("8", "D"))),
         ("*2", "> UNDO", i.Undo()),
         ("*77", "> VOID COUP", i.Void()),
+        ("*65", "> PASS THE SHOE", i.PassShoe()),
+        ("*65/14", "> SHOE TO SEAT 14", i.PassShoe(14)),
+        ("*62/21", "> CARD B1 EXPOSED", i.Report("exposed", "B1")),
+        ("*66/5", "> BURN CARD 5", i.BurnCard("5")),
     ],
 )
 def test_an_entry_is_echoed_and_waits_for_enter(keys, echo, action):
@@ -66,15 +71,40 @@ def test_a_forgotten_key_does_not_join_the_next_entry():
     assert typist.session.got == [(i.Key((Card("2"),)), False)]
 
 
-def test_a_pin_is_masked_covers_one_entry_and_cannot_be_guessed_at_speed():
+def test_a_pin_is_masked_and_cannot_be_guessed_at_speed():
     pins = PinCodes()
     pins.set("supervisor", "8642")
     typist = Typist(pins)
-    typist.type("*08642\n*4\n*4\n")
+    typist.type("*08642\n*4\n*0\n*4\n")
     assert "> PIN ****" in typist.echoes
     assert not set("".join(typist.echoes)) & set("8642")
     typist.type("*01111\n" * 5 + "*08642\n*4\n")
     assert [supervisor for _, supervisor in typist.session.got] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "seconds", "voided"), [("", 20, True), ("", 40, False), ("KS", 1, False)]
+)
+def test_a_pin_covers_a_whole_mend_and_ends_with_it(meanwhile, seconds, voided):
+    pins = PinCodes()
+    pins.set("supervisor", "8642")
+    typist, felt = Typist(pins), Felt("table").do("7H 4D 9S 5H show")
+    typist.session.view = felt.view
+
+    def submit(happened, sender):
+        events = felt.give(happened, sender.supervisor)
+        typist.session.view = felt.view
+        return events
+
+    typist.session.submit = submit
+    for entry in ("*08642", "*61", "/11/6", "/22/4", "*4", "/12/2"):
+        typist.now += 20
+        typist.type(entry + "\n")
+    assert felt.coups == ["6? 4D 2? 4?"]
+    typist.session.view = felt.do(meanwhile).view
+    typist.now += seconds
+    typist.type("*78\n")
+    assert (felt.coups == []) is voided
 
 
 @pytest.mark.parametrize("stray", ["7", "*", "?", "/1"])

@@ -59,9 +59,9 @@ def test_coups_and_shoes_can_be_chosen(history):
 
 def test_a_coup_is_replayed_with_its_correction_and_nothing_of_the_next(history):
     steps = [line[33:] for line in history("--shoe", 1, "--coup", 1, "--replay").out.splitlines()[1:]]
-    assert steps[0] == "Player's first card is drawn"
+    assert steps[0] == "Seat 1 bets 100 on Banker"
     assert [
-        step.split(": ")[0] if step.startswith(("Bets", "Corrected")) else step for step in steps[8:]
+        step.split(": ")[0] if step.startswith(("Bets", "Corrected")) else step for step in steps[9:]
     ] == [
         "Result: Banker wins 9-6 (Player 7H 9S, Banker 4D 5H)",
         "Bets",
@@ -117,7 +117,7 @@ def test_a_replay_holds_every_event_once(history):
     everything = lines(history("--replay", "--json"))
     assert [event["seq"] for event in everything] == list(range(1, len(everything) + 1))
     by_shoe = [event for shoe in (1, 2) for event in lines(history("--shoe", shoe, "--replay", "--json"))]
-    assert by_shoe == everything[1:]
+    assert sorted(by_shoe, key=lambda event: event["seq"]) == everything[1:]
 
 
 def test_a_shoe_that_never_ends_is_listed_whole_but_looked_into_in_part(path, command, monkeypatch):

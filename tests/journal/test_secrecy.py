@@ -24,7 +24,7 @@ def visible(path):
         (BANKER_WINS, {}, ""),
         (f"{BANKER_WINS} show 2S", {}, BANKER_WINS),
         ("4C KH 9C 2H show 8D", {}, "4C KH 9C 2H"),
-        ("7H 4D 9S show", {}, ""),
+        ("7H 4D 9S", {}, ""),
         (f"{BANKER_WINS} void new", {}, ""),
         (f"{BANKER_WINS} undo 5S show", {}, "7H 4D 9S 5S"),
         (f"{BANKER_WINS} 2S clear show", {}, BANKER_WINS),
@@ -67,7 +67,7 @@ def test_journals_that_differ_only_in_hidden_cards_tell_the_same(tmp_path, comma
         answers = [command("history", "--journal", path, *ask) for ask in asks]
         answers.append(command("verify", "--journal", path, "--json"))
         assert {answer.status for answer in answers} == {0}
-        clocks_and_hashes = r"\d\d:\d\d:\d\d|\d{10}\.\d+|[0-9a-f]{64}"
+        clocks_and_hashes = r"\d\d:\d\d:\d\d|\d{10}\.\d+|[0-9a-f]{64}|[0-9a-f]{20}-"
         return [re.sub(clocks_and_hashes, "", answer.out) for answer in answers]
 
     assert told("a", "QS JC", f"{PLAYER_WINS} fix:P1:9S") == told("b", "? 5", "4C KH 9C 2H fix:P1:3")

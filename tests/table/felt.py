@@ -26,7 +26,7 @@ class Felt:
             protection=ProtectionSettings(enabled=protected),
         )
         self.table, self.events, self.views, self.now = Table(), [], [], 100.0
-        self.give(i.Start(live))
+        self.give(i.Start(live, run="first"))
 
     def give(self, happened, supervisor=True, after=3.0):
         self.now += after
@@ -44,7 +44,7 @@ class Felt:
 
     def restart(self, live=True, clean=False):
         self.table = checkpoint.restore(checkpoint.save(self.table), self.rules)
-        self.give(i.Start(live, clean))
+        self.give(i.Start(live, clean, f"run{self.table.entries}"))
         return self
 
     @property

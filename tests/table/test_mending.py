@@ -51,7 +51,7 @@ def test_a_coup_undone_before_a_new_shoe_returns_its_stakes():
 
 
 def test_undo_does_not_cross_a_result_that_ended_the_shoe():
-    assert Felt().do("cut 7H 4D 9S ? 2C key:5H undo key:4H").coups == [BANKER_NATURAL]
+    assert Felt().do("cut 7H 4D 9S ? 2C 2D 2H 2S key:5H undo key:4H").coups == [BANKER_NATURAL]
 
 
 def test_a_shoe_has_one_cut_card():
@@ -127,9 +127,9 @@ def test_a_state_from_a_later_release_is_refused_and_not_trimmed(old, new):
 def test_the_names_under_which_journals_store_inputs_still_exist():
     stored = """
         Drawn card travel cut_card foreign, Show, Cut, NewShoe, Undo, Key cards, Mend action place card last,
-        Void last, Clear kind, Report kind, Fault kind device detail active, NoBet, ChangeDealer name,
+        Void last, Clear kind, Report kind place, Fault kind device detail active, NoBet, ChangeDealer name,
         PlaceBet seat bet amount, SettleCommission seat amount, LeaveSeat seat, PassShoe seat,
-        Start live clean
+        Start live clean run, BurnCard place, OpenBets, CloseBets by_countdown
     """
     fields = {kind.__name__: {f.name for f in dataclasses.fields(kind)} for kind in typing.get_args(i.Input)}
     for name, *names in map(str.split, stored.split(",")):

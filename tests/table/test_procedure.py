@@ -87,7 +87,7 @@ def test_an_overdraw_meets_the_house_rule(rule, words, no_bet):
 
 
 def test_bets_are_taken_while_a_carried_card_lies_face_down():
-    felt = Felt("table", face_up=True).do(f"{BANKER_NATURAL} KS clear show bet:2:player:10")
+    felt = Felt("table").do(f"{BANKER_NATURAL} KS clear show bet:2:player:10")
     assert (felt.view.betting_open, felt.view.winner, felt.of("refused")) == (True, "banker", [])
     assert "KS" not in str(felt.events)
 

@@ -27,7 +27,7 @@ def betting(*bets, house=HOUSE, seats=None):
 
 
 def call(seats):
-    return [line["words"] for line in table.summary(seats, HOUSE)["call"]]
+    return [line["words"] for line in table.summary(seats, HOUSE, due=True)["plain"]]
 
 
 def test_losers_are_collected_largest_first_and_then_winners_paid():
@@ -82,7 +82,7 @@ def test_marked_commission_is_owed_until_it_is_settled():
     seats = table.settle(betting((3, "banker", 175)), BANCO, MARKED)
     assert call(seats) == ["Seat 3, Banker 175: pay 175, mark 8.75 commission"]
     seats = table.settle(betting((3, "banker", 100), seats=seats), BANCO, MARKED)
-    assert table.summary(seats, MARKED)["commission"] == [{"seat": 3, "owed": "13.75"}]
+    assert table.commission(seats) == [{"seat": 3, "owed": "13.75"}]
     with pytest.raises(InputError, match=r"13\.75 of commission to settle first"):
         table.leave(seats, 3, MARKED)
     with pytest.raises(InputError, match=r"only 13\.75"):
@@ -95,36 +95,30 @@ def test_marked_commission_is_owed_until_it_is_settled():
         table.settle_commission(seats, 3)
 
 
-def test_a_correction_calls_the_difference_and_leaves_newer_bets_alone():
+def test_a_correction_calls_the_plain_list_with_the_difference_and_leaves_newer_bets_alone():
     seats = table.settle(betting((1, "banker", 100), (2, "player", 50), (3, "tie", 5)), BANCO, HOUSE)
     seats = table.settle(table.reopen(betting((4, "player", 30), seats=seats)), PUNTO, HOUSE)
     assert call(seats) == [
-        "Seat 1, Banker 100: collect 195",
-        "Seat 2, Player 50: pay 100",
-        "Seat 3, Tie 5: no chips move",
+        "Seat 1, Banker 100: collect 100. If Banker 9-7 was paid: collect 195",
+        "Seat 3, Tie 5: collect 5. If Banker 9-7 was paid: nothing more",
+        "Seat 2, Player 50: pay 50. If Banker 9-7 was paid: pay 100",
     ]
     assert call(table.settle(seats, PUNTO, HOUSE)) == ["Seat 4, Player 30: pay 30"]
 
 
-def test_no_bet_is_taken_while_the_last_coup_is_reopened():
-    seats = table.reopen(table.settle(betting((1, "banker", 100)), BANCO, HOUSE))
-    with pytest.raises(InputError, match="still stand"):
-        betting((1, "banker", 100), seats=seats)
-
-
 def test_commission_paid_on_a_voided_coup_is_owed_back():
     seats = table.settle(betting((1, "banker", 100), (2, "player", 50)), BANCO, MARKED)
-    seats = table.void(table.reopen(table.settle_commission(seats, 1)))
+    seats = table.settle(table.reopen(table.settle_commission(seats, 1)), None, MARKED)
     assert call(seats) == [
-        "Seat 1, Banker 100: collect 100, take off 5 commission",
-        "Seat 2, Player 50: pay 50",
+        "Seat 1, Banker 100: return the stake. If Banker 9-7 was paid: collect 100, take off 5 commission",
+        "Seat 2, Player 50: return the stake. If Banker 9-7 was paid: pay 50",
     ]
     assert seats.owed == ((1, -5),)
     assert table.settle_commission(seats, 1).owed == ()
 
 
 def test_a_void_open_coup_returns_the_stakes():
-    seats = table.void(betting((1, "banker", 100)))
+    seats = table.settle(betting((1, "banker", 100)), None, HOUSE)
     assert (call(seats), seats.wagers) == (["Seat 1, Banker 100: return the stake"], ())
 
 
@@ -152,8 +146,8 @@ def test_the_shoe_is_kept_on_banco_or_a_tie_and_passed_on_punto():
         holders.append(seats.holder)
     assert holders == [5, 5, 9, 2]
     assert table.pass_shoe(seats, DEALT).holder == table.leave(seats, 2, DEALT).holder == 5
-    assert table.void(table.reopen(seats)).holder == 9
-    assert table.void(table.reopen(table.pass_shoe(seats, DEALT))).holder == 5
+    assert table.settle(table.reopen(seats), None, DEALT).holder == 9
+    assert table.settle(table.reopen(table.pass_shoe(seats, DEALT)), None, DEALT).holder == 5
 
 
 def test_with_no_bets_entered_the_shoe_goes_round_every_seat():
@@ -168,8 +162,8 @@ def test_the_highest_punto_bettor_gets_the_cards():
     assert seats.wagers[0].bet == "banker"
     assert table.gets_player_cards(seats, DEALT) is None
     seats = betting((2, "player", 50), (5, "player", 99), (6, "player", 20), (9, "player", 50), seats=seats)
-    assert table.summary(seats, DEALT)["player_cards_to"] == 9
-    assert table.summary(seats, HOUSE)["player_cards_to"] is None
+    assert table.gets_player_cards(seats, DEALT) == 9
+    assert table.gets_player_cards(seats, HOUSE) is None
 
 
 @given(
@@ -185,11 +179,11 @@ def test_after_any_corrections_it_is_as_if_the_last_result_had_been_the_first(be
         seats, gains = start, Counter()
         for coup in coups:
             seats = table.reopen(seats)
-            seats = table.settle(seats, coup, house) if coup else table.void(seats)
+            seats = table.settle(seats, coup, house)
             for line in seats.call:
                 gains[line.wager] += line.gain
             assert stored.validate_json(stored.dump_json(seats)) == seats
-            json.dumps(table.summary(seats, house))
+            json.dumps(table.summary(seats, house, due=True))
         return gains, seats.owed, seats.holder
 
     assert play([PUNTO, *results]) == play(results[-1:])

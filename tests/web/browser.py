@@ -33,3 +33,13 @@ def open_page(browser):
     yield visit
     context.close()
     assert faults == []
+
+
+def tap(page, name, within="body"):
+    page.wait_for_timeout(420)  # sooner, in the same place, it would be half of a double tap
+    page.locator(within).get_by_role("button", name=name, exact=True).click()
+
+
+def enter_pin(page, pin):
+    page.get_by_label("PIN").fill(pin)
+    page.keyboard.press("Enter")

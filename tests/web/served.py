@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from smartshoe.config.web import PageSettings
 from smartshoe.game.cards import Card
+from smartshoe.inputs import typed
 from smartshoe.runtime.session import open_table
 from smartshoe.table.house import HouseSettings, Rules
 from smartshoe.table.inputs import Drawn, Sender, Show
@@ -65,6 +66,10 @@ class Served:
                 self.session.submit(
                     Drawn(None if word == "?" else Card.parse(word)), Sender("camera"), picture
                 )
+
+    def type(self, words):
+        for happened in typed.parse([words], "test"):
+            assert "refused" not in [event["event"] for event in self.submit(happened)]
 
     def hands(self):
         view = self.session.view

@@ -25,20 +25,10 @@ from smartshoe.web.pin_codes import PinCodes
 from smartshoe.web.server import STATIC
 from smartshoe.web.supervisor import jpeg
 from tests.conftest import COMMAND
-from tests.web.browser import browser, open_page  # noqa: F401
+from tests.web.browser import browser, enter_pin, open_page, tap  # noqa: F401
 from tests.web.served import COUPS, CROUPIER, SUPERVISOR, TABLE, serve
 
 # ruff: noqa: F811
-
-
-def tap(page, name, within="body"):
-    page.wait_for_timeout(420)  # sooner, in the same place, it would be half of a double tap
-    page.locator(within).get_by_role("button", name=name, exact=True).click()
-
-
-def enter_pin(page, pin):
-    page.get_by_label("PIN").fill(pin)
-    page.keyboard.press("Enter")
 
 
 def marks(page, road):
@@ -234,7 +224,7 @@ def test_a_double_tap_acts_once_and_bets_are_paid(open_page):
 
         table.deal("3D 5C show")
         expect(console.locator("#play .call-list")).to_have_text(
-            "Seat 7Banker 175Pay 175mark 8.75 commission"
+            "Seat 7Pay 175Banker 175mark 8.75 commission"
         )
         table.deal("9S")
         expect(console.locator("#play .call-list")).to_have_count(0)
@@ -252,7 +242,8 @@ def test_the_last_coup_is_corrected_by_its_cards_and_the_new_result_is_told(open
         tap(console, "Player's card 2: 9♠", "#sheet")
         tap(console, "2", "#sheet")
         tap(console, "spades", "#sheet")
-        expect(console.locator("#toast")).to_have_text("The last coup now: Tie (7♥ 2♠ – 4♦ 5♥)")
+        expect(console.locator("#step")).to_contain_text("TIE 9-9")
+        expect(console.locator(".hint")).to_have_text("Cards waiting: 1")
 
 
 def test_the_no_bet_button_is_about_the_coming_coup_while_an_alert_hides_the_result(open_page):

@@ -16,7 +16,7 @@ from smartshoe.demo.pack import Pack
 from smartshoe.game.cards import Card
 from smartshoe.game.coup import Coup, Winner
 from smartshoe.game.rules import Side
-from smartshoe.runtime.session import Session, open_table
+from smartshoe.runtime.session import Session, open_table, starting
 from smartshoe.school.dealing import machine, telling
 from smartshoe.table import inputs as i
 from smartshoe.table.house import HouseSettings, Rules
@@ -94,7 +94,7 @@ class SimulatedStation(Simulation):
             clock=self._clock,
             wall=self._clock,
         )
-        self.session.submit(i.Start(), _TRAINEE)
+        self.session.submit(starting(), _TRAINEE)
         self._moves = self._lessons()
 
     def move(self) -> None:

@@ -25,9 +25,13 @@ COMMANDS: dict[str, tuple[Meaning, str]] = {
     "*4": (Meaning(inputs.Clear(), ("CLEAR ALERT", "CLR")), "Clear the alert"),
     "*5": (Meaning(inputs.Key(()), ("NO CARD", "NONE")), "That pass was no card"),
     "*61": (Meaning(inputs.Report("mismatch"), ("QUERY RESULT", "QRY")), "The result differs from the felt"),
-    "*62": (Meaning(inputs.Report("exposed"), ("CARD EXPOSED", "EXP")), "A card was exposed"),
+    "*62": (Meaning(inputs.Report("exposed"), ("CARD EXPOSED", "EXP")), "The last card drawn was exposed"),
     "*63": (Meaning(inputs.NoBet(), ("NO-BET COUP", "FREE")), "A no-bet coup, or not after all"),
     "*64": (Meaning(inputs.ChangeDealer(), ("NEW DEALER", "DLR")), "Change of dealer"),
+    "*65": (Meaning(inputs.PassShoe(), ("PASS THE SHOE", "PASS")), "The holder declines the shoe"),
+    "*66": (Meaning(inputs.BurnCard(), ("BURN A CARD", "BURN")), "Burn the last card drawn, or the next"),
+    "*67": (Meaning(inputs.OpenBets(), ("BETS OPEN", "OPEN")), "With round control: bets open"),
+    "*68": (Meaning(inputs.CloseBets(), ("NO MORE BETS", "CLOSE")), "With round control: no more bets"),
     "*77": (Meaning(inputs.Void(), ("VOID COUP", "VOID")), "Void the coup on show"),
     "*78": (Meaning(inputs.Void(last=True), ("VOID LAST COUP", "VOID L", "V L")), "Void the last coup"),
     "*81": (Meaning(inputs.Call(Winner.PLAYER), ("CALL PLAYER", "P?")), "In training: call Player"),
@@ -39,7 +43,10 @@ COMMANDS: dict[str, tuple[Meaning, str]] = {
 _CARD = r"(?:1[0-3]|[1-9])(?:\.[1-4])?"
 _KEYED = re.compile(rf"({_CARD})(?:\+({_CARD}))?")
 _DEALT = re.compile(rf"\.({_CARD})")
-_MEND = re.compile(rf"([/+-])(0?)([12][1-3]|[1-9])(?:/({_CARD}))?")
+_PLACE = r"[12][1-3]|[1-9]"
+_MEND = re.compile(rf"([/+-])(0?)({_PLACE})(?:/({_CARD}))?")
+_NAMED = re.compile(rf"\*(62|66)/({_PLACE})")
+_PASSED = re.compile(r"\*65/(1[0-4]|[1-9])")
 _MENDS: dict[str, Literal["correct", "insert", "remove"]] = {"/": "correct", "+": "insert", "-": "remove"}
 
 
@@ -50,6 +57,10 @@ def _card(keys: str) -> Card:
 
 def _said(card: Card | None) -> str:
     return str(card).rstrip(UNKNOWN_SUIT).replace("T", "10") if card else ""
+
+
+def _place(keys: str) -> str:
+    return "PB"[int(keys[0]) - 1] + keys[1] if len(keys) == 2 else keys
 
 
 def meaning(entry: str) -> Meaning | None:
@@ -63,11 +74,18 @@ def meaning(entry: str) -> Meaning | None:
     if match := _DEALT.fullmatch(entry):
         card = _card(match[1])
         return Meaning(inputs.Drawn(card), (f"DEAL {_said(card)}", f".{_said(card)}"))
+    if match := _PASSED.fullmatch(entry):
+        return Meaning(inputs.PassShoe(int(match[1])), (f"SHOE TO SEAT {match[1]}", f"TO {match[1]}"))
+    if match := _NAMED.fullmatch(entry):
+        place = _place(match[2])
+        if match[1] == "62":
+            return Meaning(inputs.Report("exposed", place), (f"CARD {place} EXPOSED", f"EX {place}"))
+        return Meaning(inputs.BurnCard(place), (f"BURN CARD {place}", f"BN {place}"))
     match = _MEND.fullmatch(entry)
     if not match or (match[1] == "-") != (match[4] is None):
         return None
     sign, last, place, keys = match.groups()
-    place = "PB"[int(place[0]) - 1] + place[1] if len(place) == 2 else place
+    place = _place(place)
     new = _card(keys) if keys else None
     where = f"{'LAST ' if last else ''}{place if len(place) == 2 else '#' + place}"
     words = {"/": f"{where} IS {_said(new)}", "+": f"ADD {where} {_said(new)}", "-": f"TAKE OUT {where}"}
@@ -93,6 +111,9 @@ KEY_MAP: dict[str, list[tuple[str, str]]] = {
     ],
     "Actions": [
         *((keys, text) for keys, (_, text) in COMMANDS.items() if keys != "*5"),
-        (f"{PIN_PREFIX} PIN", "Supervisor's rights for one entry, as with the key switch"),
+        ("*62/11", "Player's first card was exposed"),
+        ("*65/4", "Give the shoe to seat 4"),
+        ("*66/21", "Burn Banker's first card"),
+        (f"{PIN_PREFIX} PIN", "Supervisor's rights for a whole mend. With no PIN, it gives them up"),
     ],
 }

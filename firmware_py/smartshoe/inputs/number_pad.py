@@ -5,15 +5,33 @@ from collections.abc import Callable, Sequence
 
 from smartshoe.errors import InputError
 from smartshoe.inputs.keymap import PIN_PREFIX, meaning
-from smartshoe.table.inputs import Sender
+from smartshoe.table.inputs import Drawn, PassShoe, Sender, Show
 from smartshoe.table.ports import SessionPort
+from smartshoe.table.view import View
 from smartshoe_hardware.keypad import BACKSPACE, ENTER, LOST
 
 LONGEST = 16
 FORGET = 15.0  # seconds until a half-typed entry is dropped, so that it cannot join the next
 REPLY = 2.0  # seconds for which a reply hides the bottom line
-RIGHTS = 30.0
+RIGHTS = 30.0  # seconds after a PIN, or after the last entry of the mend that it covers
+LONGEST_RIGHTS = 300.0  # seconds after the PIN
 TRIES, LOCKOUT = 5, 60.0
+
+
+def _in_mend(view: View) -> bool:
+    return view.stopped or view.mending
+
+
+def _dealt_on(left: View, now: View) -> bool:
+    """Ordinary play has gone on since, so the mend is over."""
+    if _in_mend(left):
+        return not _in_mend(now) and not (now.closed and now.number == left.number)
+    return (left.shoe, left.number, left.player, left.banker) != (
+        now.shoe,
+        now.number,
+        now.player,
+        now.banker,
+    )
 
 
 class NumberPad:
@@ -29,7 +47,8 @@ class NumberPad:
         self._role_of_pin = role_of_pin
         self._entry = ""
         self._expires = math.inf
-        self._rights_until = self._locked_until = -math.inf
+        self._rights_until = self._pin_time = self._locked_until = -math.inf
+        self._left = View()  # the table as the supervisor's last entry left it
         self._wrong_pins = 0
 
     def press(self, key: str, now: float) -> None:
@@ -69,15 +88,27 @@ class NumberPad:
         return (f"> {entry}_", entry[-5:]) if entry else ()
 
     def _enter(self, entry: str, now: float) -> Sequence[str]:
+        if entry == PIN_PREFIX:
+            self._rights_until = -math.inf
+            return "SUPERVISOR OFF", "OFF"
         if entry.startswith(PIN_PREFIX):
             return self._check_pin(entry.removeprefix(PIN_PREFIX), now)
         meant = meaning(entry)
         if meant is None:
             self._sound("refusal")
             return "NOT UNDERSTOOD", "KEYS?"
-        supervisor, self._rights_until = self._key_is_on() or now < self._rights_until, -math.inf
-        events = self._session.submit(meant.action, Sender("keypad", supervisor))
-        return ("NOT ACCEPTED", "NO") if any(event["event"] == "refused" for event in events) else ()
+        before = self._session.view
+        rights = now < self._rights_until and not _dealt_on(self._left, before)
+        events = self._session.submit(meant.action, Sender("keypad", rights or self._key_is_on()))
+        self._left = self._session.view
+        if rights and (_in_mend(before) or not isinstance(meant.action, Drawn | Show)):
+            self._rights_until = min(now + RIGHTS, self._pin_time + LONGEST_RIGHTS)
+        else:
+            self._rights_until = -math.inf
+        if any(event["event"] == "refused" for event in events):
+            return self._left.brief_notice or "NOT ACCEPTED", "NO"
+        seat = next((event["seat"] for event in events if event["event"] == "shoe-passed"), None)
+        return (f"SEAT {seat} HAS SHOE", f"S {seat}") if seat and isinstance(meant.action, PassShoe) else ()
 
     def _check_pin(self, pin: str, now: float) -> Sequence[str]:
         if now < self._locked_until:
@@ -89,7 +120,7 @@ class NumberPad:
             return "PIN FILE DAMAGED", "PIN?"
         self._wrong_pins = 0 if right else self._wrong_pins + 1
         if right:
-            self._rights_until = now + RIGHTS
+            self._rights_until, self._pin_time, self._left = now + RIGHTS, now, self._session.view
             return "SUPERVISOR", "OK"
         if self._wrong_pins >= TRIES:
             self._locked_until = now + LOCKOUT

@@ -23,8 +23,10 @@ key:7D           the unread card (key:none if it was no card, key:7D+8S if two)
 fix:P2:7D        correct Player's second card (places are P1-P3 and B1-B3)
 insert:B1:7D     put in a card that was missed; remove:B1 takes one out
                  add :last to fix, insert, remove or void for the coup before
-mismatch exposed the result is not the felt's; the last card was seen
-bet:3:banco:175  a bet; also settle:3 leave:3 pass nobet dealer:NAME"""
+mismatch         the result is not the felt's
+exposed burn     the last card drawn was seen; burn it (or exposed:P1, burn:P1)
+bet:3:banco:175  a bet; also settle:3 leave:3 pass nobet dealer:NAME
+open close       bets open; no more bets (with round control)"""
 
 # Besides spaces, commas and semicolons: a spreadsheet's quotes, stray byte-order marks, DOS's end of file.
 _GAPS = r"\s,;\"“”、\ufeff\u200b\x1a"
@@ -45,7 +47,10 @@ _ACTIONS: dict[str, i.Input] = {
     "pushback": i.Drawn(None, travel="back"),
     "mismatch": i.Report("mismatch"),
     "exposed": i.Report("exposed"),
+    "burn": i.BurnCard(),
     "nobet": i.NoBet(),
+    "open": i.OpenBets(),
+    "close": i.CloseBets(),
     "dealer": i.ChangeDealer(),
     "pass": i.PassShoe(),
 }
@@ -68,6 +73,8 @@ _EXAMPLES = {
     "fix": "fix:P2:7D (places are P1 to B3)",
     "insert": "insert:P2:7D",
     "remove": "remove:P2",
+    "exposed": "exposed or exposed:P1",
+    "burn": "burn or burn:P1",
     "bet": "bet:3:banco:175",
     "settle": "settle:3",
     "leave": "leave:3",
@@ -99,6 +106,8 @@ def _bet(seat: str, bet: str | None, amount: str) -> i.Input:
 _FORMS: dict[str, Callable[..., i.Input]] = {
     r"key:([^+]+(?:\+[^+]+)?)": lambda cards: i.Key(tuple(map(Card.parse, cards.split("+")))),
     r"(fix|insert|remove):([pb][1-3]|[1-9][0-9]?)(?::(?!last)([^:]+))?(:last)?": _mend,
+    r"exposed:([pb][1-3]|[1-9][0-9]?)": lambda place: i.Report("exposed", place.upper()),
+    r"burn:([pb][1-3]|[1-9][0-9]?)": lambda place: i.BurnCard(place.upper()),
     r"bet:([0-9]{1,2})(?::([^:]+))?:([^:]+)": _bet,
     r"settle:([0-9]{1,2})(?::([^:]+))?": _settle,
     r"leave:([0-9]{1,2})": lambda seat: i.LeaveSeat(int(seat)),

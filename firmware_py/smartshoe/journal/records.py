@@ -31,10 +31,14 @@ _FIELDS: dict[str, dict[str, type]] = {
     "void": _COUP,
     "hit": _COUP,
     "settlement": _COUP | {"call": list},
+    "bet": _COUP | {"bet": str, "stake": str},
+    "commission": {"paid": str, "owed": str},
+    "commission-due": {"seats": list},
     "draw": _COUP | _CARD,
     "card": _COUP | _CARD,
     "burn": _CARD,
 }
+_BETTING = ("bet", "no-bet", "bets-open", "no-more-bets")
 _LAST_TIME = 250e9  # the calendar ends with the year 9999
 
 
@@ -71,6 +75,22 @@ def endings(events: Iterable[Event]) -> Iterator[CoupEnding]:
 def standing(events: Iterable[Event]) -> Iterator[CoupEvent]:
     """The coups of a shoe that stand."""
     return (ending.result for ending in endings(events) if ending.result)
+
+
+def last_seen(events: Iterable[Event]) -> list[tuple[str, str | None, int]]:
+    """A coup with no result, as the table last saw it: each place's hand, disclosed card and entry."""
+    last_place: dict[int, tuple[int, str]] = {}
+    last_card: dict[tuple[int, str], tuple[str | None, int]] = {}
+    for event in events:
+        if event["event"] == "draw" or event["event"] == "card":
+            position, hand = event.get("position"), event.get("hand")
+            if position and hand and hand in ("player", "banker"):
+                last_place[event["entry"]] = position, hand
+                last_card[position, hand] = (
+                    event["card"] if event["event"] == "card" else None,
+                    event["entry"],
+                )
+    return [(place[1], *seen) for place, seen in sorted(last_card.items()) if last_place[seen[1]] == place]
 
 
 def _is_event(event: Any) -> TypeGuard[Event]:
@@ -218,7 +238,7 @@ class JournalRecords:
         return end > max(self._latest(shoe, "shoe"), self._latest(shoe, "draw"))
 
     def story(self, shoe: int, number: int) -> list[Event]:
-        """All that happened from a coup's first card until, after the last word on it, the next was dealt."""
+        """From a coup's first bet or card until, after the last word on it, the next was dealt."""
         # Two coups away, nothing can touch this one.
         settled = self._value(
             "SELECT seq FROM events WHERE shoe = ? AND kind = 'coup' AND json_extract(body, '$.number') < ?"
@@ -231,11 +251,15 @@ class JournalRecords:
             kind, own = event["event"], number_of(event) == number
             if event["event"] == "coup" and event["number"] > number + 1:
                 break
+            if kind == "final":
+                continue  # it comes with a later coup's result
             # An undo, and an override for it, may bear the open coup's number and be about the one before.
             if own and kind not in ("correction", "override"):
                 following = True
             elif kind == "draw":
                 following = False
+            if kind in _BETTING and not own:
+                continue
             if story or following:
                 story.append(event)
                 length = len(story) if following else length

@@ -11,7 +11,7 @@ import jinja2
 from smartshoe.errors import InputError
 from smartshoe.game.cards import SUIT_SIGNS
 from smartshoe.journal import words
-from smartshoe.journal.records import JournalRecords, standing
+from smartshoe.journal.records import JournalRecords, last_seen, standing
 from smartshoe.journal.verify import verify_events
 from smartshoe.table.events import CoupEvent, Event, number_of
 
@@ -80,7 +80,7 @@ def _fitting(story: Sequence[Event]) -> tuple[list[Event], int]:
         return len(_sentence(event, 0)) // LINE_LETTERS + 1
 
     steps = list(story)
-    for routine in ("refused", "cleared", "draw", "burn", "hit", "card"):
+    for routine in ("refused", "cleared", "bet", "draw", "burn", "hit", "card"):
         if sum(map(lines, steps)) > MOST_LINES:
             steps = [event for event in steps if event["event"] != routine] or steps
     steps = steps[:MOST_LINES] + steps[MOST_LINES:][-MOST_LINES:]
@@ -98,17 +98,8 @@ def _hands(records: JournalRecords, own: Sequence[Event], coup: CoupEvent | None
         for (side, card), entry, keyed in zip(cards, coup["entries"], coup["keyed"], strict=False):
             hands[side].append(_slot(records, card, entry, keyed))
         return hands
-    last_place: dict[int, tuple[int, str]] = {}
-    last_card: dict[tuple[int, str], tuple[int, str]] = {}
-    for event in own:
-        if event["event"] == "draw" or event["event"] == "card":
-            position, hand = event.get("position"), event.get("hand")
-            if position and hand in hands:
-                last_place[event["entry"]] = position, hand
-                last_card[position, hand] = event["entry"], str(event.get("card", ""))
-    for place, (entry, card) in sorted(last_card.items()):
-        if last_place[entry] == place:
-            hands[place[1]].append(_slot(records, card, entry, keyed=False))
+    for side, shown, entry in last_seen(own):
+        hands[side].append(_slot(records, shown or "", entry, keyed=False))
     return hands
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, cast
 
 from smartshoe.table.alerts import CATALOGUE
 from smartshoe.table.events import CoupEvent, Event, Placing
+from smartshoe.table.seat_words import seat_sentence
 
 COUP_HEADINGS = "Shoe  Coup  Time                 Player       Banker       Result"
 SHOE_HEADINGS = "Shoe  Began                Coups  Player  Banker  Tie  Voided  Corrected  Overrides"
@@ -17,6 +18,7 @@ _CORRECTIONS = {
     "correct": "card {place} is corrected",
     "insert": "a card is inserted at {place}",
     "remove": "card {place} is taken out",
+    "burn": "a card is burned",
     "undo": "the last input is undone",
 }
 _ALLOWED = {
@@ -26,9 +28,16 @@ _ALLOWED = {
     "undo": "allows an undo",
     "void": "allows a void",
     "new": "allows a new shoe",
+    "burn": "allows a card to be burned",
+    "no-bet": "allows a no-bet coup",
 }
 # An override's other kinds are alerts.
-_OCCASIONS = {"result": "after the result", "disclosed": "after cards were shown", "burn": "during the burn"}
+_OCCASIONS = {
+    "result": "after the result",
+    "disclosed": "after cards were shown",
+    "burn": "during the burn",
+    "card": "",
+}
 
 
 def printable(text: str) -> str:
@@ -122,8 +131,16 @@ def _step(event: Event) -> str:
         case "cleared":
             return f"Alert closed: {_title(str(event['kind']))} {event['subject']}"
         case "settlement":
-            calls = "; ".join(line.get("words", "") for line in event["call"])
+            calls = "; ".join(line.get("words", "") for line in event["plain"] or event["call"])
             return f"{'Corrected bets' if event['corrects'] else 'Bets'}: {calls}"
+        case "final":
+            return f"Coup {event['number']} is final"
+        case "no-bet":
+            return f"Coup {event['number']} is {'' if event['no_bet'] else 'no longer '}a no-bet coup"
+        case "bets-open":
+            return f"Bets open for {event['seconds']} s" if event["seconds"] else "Bets open"
+        case "no-more-bets":
+            return "No more bets"
         case "dealer":
             return f"The dealer changes to {event['name']}" if event["name"] else "The dealer changes"
         case "start":
@@ -137,4 +154,4 @@ def _step(event: Event) -> str:
         case "refused":
             return f"Refused: {event['text']}"
         case kind:
-            return kind
+            return seat_sentence(event) or kind

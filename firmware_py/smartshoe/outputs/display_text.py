@@ -16,7 +16,8 @@ _ABOUT_THE_HANDS = {"resumed", "check-hands", "mismatch"}
 _CHINESE = {
     "NAT": "天牌", "LAST": "末局", "NO BET": "免注", "SIM": "模拟", "NOT ACCEPTED": "操作无效",
     "BURN CARD": "销牌", "KEY IN": "请输入", "P": "闲", "B": "庄", "SHOE": "靴", "COUP": "局",
-    "TRAIN": "练习", "CUT": "切牌",
+    "TRAIN": "练习", "CUT": "切牌", "!": "!", "SEAT {}": "{}号位", "P TO": "闲给", "NEXT NO BETS": "下局免注",
+    "BETS OPEN": "请下注", "OPEN": "下注", "NO MORE BETS": "停止下注", "CLOSED": "停注", "NO BETS": "免注",
 }  # fmt: skip
 
 # For a step: the wording for a sign of 13 letters, then shorter ones for a matrix. {score} is like 7-5.
@@ -45,48 +46,95 @@ def two_lines(view: View, events: Sequence[Event], language: Language) -> tuple[
     """Above, what to do or who won. Below, each hand's cards in order, with its total."""
 
     def say(english: str) -> str:
-        return _CHINESE[english] if language == "zh" else english
+        return _say(english, language)
 
-    top = view.headline(language)
     hands = f"{_hand(say('P'), view.player)}  {_hand(say('B'), view.banker)}"
     dealt = bool(view.player.cards)
     if view.stopped:
-        alert = view.alerts[0]
+        alert, top = view.alerts[0], view.headline(language)
         if alert.kind in _ABOUT_THE_HANDS and dealt:
             return "RESTART: CHECK HANDS" if alert.kind == "resumed" and language != "zh" else top, hands
         if alert.kind == "unreadable" and alert.subject:
             return top, f"{say('KEY IN')} {_place(alert, language)}"
         return top, alert.entry.hint
 
-    marks = {
-        say("TRAIN"): view.mode == "training",
-        "!": bool(view.alerts),
-        say("NO BET"): view.no_bet,
-        say("LAST"): view.last_coup,
-        say("CUT"): view.next_is_last,
-        say("NAT"): view.natural,
-        say("SIM"): view.simulated,
-    }
-    for mark, applies in marks.items():
-        if applies and cells(f"{top} {mark}") <= COLUMNS:
-            top += f" {mark}"
+    top = _top(view, language)
     raised = {event["kind"] for event in events if event["event"] == "alert"}
     news = [alert for alert in view.alerts if alert.kind in raised or not dealt]
-    if view.winner is not None:
-        return top, hands  # nothing may hide the cards of a result
-    if view.notice:
-        return top, say("NOT ACCEPTED")
-    if news:
-        return top, news[0].entry.chinese if language == "zh" else news[0].entry.title
-    if dealt:
-        return top, hands
+    if view.winner is None:  # nothing may hide the cards of a result
+        if view.notice:
+            return top, view.brief_notice if view.brief_notice and language != "zh" else say("NOT ACCEPTED")
+        if news:
+            return top, news[0].entry.chinese if language == "zh" else news[0].entry.title
     if view.burn_card and view.step in (Step.BURN, Step.END_BURN):
         return top, f"{say('BURN CARD')} {view.burn_card.rstrip('?')}"
-    return top, f"{say('SHOE')} {view.shoe} {say('COUP')} {view.number}"
+    notes = _notes(view, language, top)
+    # A result's totals are on the top line, and hidden hands have none, so the cards can close up.
+    if notes and (view.winner or view.player.total is None):
+        ranks = [
+            say(letter) + "".join(_ranks(hand)) for letter, hand in (("P", view.player), ("B", view.banker))
+        ]
+        lines = [" ".join([*(ranks if dealt else ()), note]) for note in notes]
+        return top, next((line for line in lines if cells(line) <= COLUMNS), hands)
+    return top, hands if dealt else f"{say('SHOE')} {view.shoe} {say('COUP')} {view.number}"
+
+
+def _say(english: str, language: Language) -> str:
+    return _CHINESE[english] if language == "zh" else english
+
+
+def _seat(seat: int, language: Language) -> str:
+    return _say("SEAT {}", language).format(seat)
+
+
+def _top(view: View, language: Language) -> str:
+    """The headline gives way to NO BETS, or to the seat that is to deal. Other marks go in if they fit."""
+    top = view.headline(language)
+    holder = _seat(view.holder, language) if view.holder and not view.closed else ""
+    if must := _say("NO BETS", language) if view.no_bet else holder:
+        shorter = [] if language == "zh" else _brief(view, language)
+        top = next((f"{text} {must}" for text in (top, *shorter) if cells(f"{text} {must}") <= COLUMNS), top)
+    if view.closed and view.unplaced and cells(waiting := f"{top} +{view.unplaced}") <= COLUMNS:
+        top = waiting
+    marks = {
+        "TRAIN": view.mode == "training",
+        "!": bool(view.alerts),
+        "LAST": view.last_coup,
+        "CUT": view.next_is_last,
+        "NAT": view.natural,
+        "SIM": view.simulated,
+    }
+    for mark, applies in marks.items():
+        if applies and cells(marked := f"{top} {_say(mark, language)}") <= COLUMNS:
+            top = marked
+    return top
+
+
+def _notes(view: View, language: Language, top: str) -> list[str]:
+    """What the bottom line adds about the bets and the shoe, the fullest wording first."""
+    bets = []
+    if view.next_is_no_bet:
+        bets = [_say(words, language) for words in ("NEXT NO BETS", "NO BETS", "NO BET")]
+    elif view.round_control and (view.betting_open or view.no_more_bets):
+        words = ("BETS OPEN", "OPEN") if view.betting_open else ("NO MORE BETS", "CLOSED")
+        bets = [_say(one, language) for one in words]
+    seats = []
+    if view.holder and not view.shoe_ended:
+        holder = "" if (seat := _seat(view.holder, language)) in top else seat
+        to = view.player_cards_to
+        cards = (
+            [f"{_say('P TO', language)} {_seat(to, language)}", f"{_say('P', language)}>{to}"] if to else []
+        )
+        seats = [note for one in (*cards, "") if (note := f"{holder} {one}".strip())]
+    return [*(f"{seat} {bet}" for seat in seats for bet in bets), *bets, *seats]
+
+
+def _ranks(hand: HandView) -> list[str]:
+    return [card[0] if card else FACE_DOWN for card in hand.cards]
 
 
 def _hand(letter: str, hand: HandView) -> str:
-    ranks = " ".join(card[0] if card else FACE_DOWN for card in hand.cards)
+    ranks = " ".join(_ranks(hand))
     total = f"={hand.total}" if hand.cards and hand.total is not None else ""
     text = f"{letter}{' ' * (2 - cells(letter))}{ranks}{total}"
     return text + " " * (9 - cells(text))
@@ -107,13 +155,24 @@ def wordings(view: View, language: Language) -> list[str]:
     """One message at several lengths, longest first. The last fits four modules of a matrix."""
     if view.stopped:
         return [view.alerts[0].entry.title, view.alerts[0].entry.short]
-    low, high = sorted((view.player.total or 0, view.banker.total or 0))
     if language == "zh" and view.step in _DRAWN_RESULTS:
-        return [f"{_DRAWN_RESULTS[view.step]} {high}-{low}"]
-    return [
-        in_terms(text, language).format(left=view.burn_left, score=f"{high}-{low}")
-        for text in _BRIEF[view.step]
-    ]
+        return [f"{_DRAWN_RESULTS[view.step]} {_score(view)}"]
+    brief = _brief(view, language)
+    if not view.no_bet:
+        return brief
+    # The first four cards go by turns, so there the smallest matrix can spare its prompt.
+    opening = view.step in (Step.PLAYER_CARD, Step.BANKER_CARD)
+    return [*(f"{text} NO BETS" for text in brief), *(("NO BETS", "NOBET") if opening else brief)]
+
+
+def _score(view: View) -> str:
+    low, high = sorted((view.player.total or 0, view.banker.total or 0))
+    return f"{high}-{low}"
+
+
+def _brief(view: View, language: Language) -> list[str]:
+    texts = _BRIEF[view.step]
+    return [in_terms(text, language).format(left=view.burn_left, score=_score(view)) for text in texts]
 
 
 def sign(view: View, language: Language) -> tuple[str, SignColour]:

@@ -16,6 +16,7 @@ from smartshoe.outputs.mqtt.outbox import JournalOutbox, MemoryOutbox
 from smartshoe.outputs.mqtt.publisher import Publisher
 from smartshoe.outputs.terminal.attach import attach_terminal
 from smartshoe.outputs.terminal.dashboard import Dashboard
+from smartshoe.runtime.countdown import Countdown
 from smartshoe.runtime.devices import Devices
 from smartshoe.runtime.feeder import Feeder
 from smartshoe.runtime.log import AlertLog
@@ -63,6 +64,8 @@ def run_table(config: Config, json: bool, training: Procedure | None = None) -> 
         try:
             dashboard = attach_terminal(session, json)
             session.attach(AlertLog())
+            if config.house.betting_seconds:
+                session.attach(Countdown(session), latest_only=True)
             if broker:
                 outbox = JournalOutbox(journal) if journal else MemoryOutbox()
                 tell = partial(_tell, dashboard)

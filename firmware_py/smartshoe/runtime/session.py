@@ -6,6 +6,7 @@ kept as an unread one.
 """
 
 import logging
+import secrets
 import threading
 import time
 from collections import deque
@@ -232,6 +233,10 @@ def _salvage(arrival: _Arrival) -> list[_Arrival]:
     return []
 
 
+def starting(live: bool = False, clean: bool = True) -> Start:
+    return Start(live, clean, run=secrets.token_hex(10))
+
+
 def open_table(
     rules: Rules,
     journal: Journal | None = None,
@@ -245,7 +250,7 @@ def open_table(
         table = checkpoint.restore(journal.checkpoint, rules) if journal.checkpoint else table
         recorder = Recorder(journal, checkpoint.save, {name: _plain(v) for name, v in vars(rules).items()})
     session = Session(table, partial(procedure.step, rules), partial(view_of, rules), recorder, clock, wall)
-    session.submit(Start(live, clean=journal is None or journal.clean), _SELF)
+    session.submit(starting(live, clean=journal is None or journal.clean), _SELF)
     return session
 
 

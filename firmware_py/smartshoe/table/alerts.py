@@ -65,7 +65,7 @@ CATALOGUE: dict[str, Entry] = {
     ),
     "exposed": Entry(
         "CARD EXPOSED", "CALL SUPERVISOR", "STOP", "牌已曝光",
-        "The last card drawn was seen. Clearing applies the house rule.",
+        "A card was seen before its time. Clearing applies the house rule.",
     ),
     "check-hands": Entry(
         "CHECK THE HANDS", "THEN PRESS SHOW", "CHECK", "请核对手牌", _CONFIRM, clearer="croupier",
@@ -78,6 +78,10 @@ CATALOGUE: dict[str, Entry] = {
     "overdraw": Entry(
         "OVERDRAW", "EXTRA CARD DRAWN", "EXTRA", "多抽牌",
         "A card came after the coup was complete. Clear to apply the house rule, or undo the extra draws.",
+    ),
+    "early-card": Entry(
+        "BETS STILL OPEN", "CARD DRAWN TOO SOON", "EARLY", "未停止下注即发牌",
+        "A card came before no more bets was called. Clear to close the bets and deal it; or burn it.",
     ),
     "unclear": Entry(
         "WAS A CARD DEALT?", "CLEAR=YES UNDO=NO", "DEAL?", "是否已发牌？",

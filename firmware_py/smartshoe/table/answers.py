@@ -1,26 +1,39 @@
 """Raising alerts by hand, and the default answer to each."""
 
 from dataclasses import replace
-from itertools import takewhile
 
 from smartshoe.errors import InputError
+from smartshoe.table import betting, dealing
 from smartshoe.table.alerts import ENDS_SHOE, Alert
-from smartshoe.table.closing import set_aside, void_open_coup
+from smartshoe.table.closing import set_aside, take_to_burn, void_open_coup
 from smartshoe.table.inputs import Clear, Fault, Report
 from smartshoe.table.layout import lay_out
+from smartshoe.table.mending import find
+from smartshoe.table.phases import may_be_seen
 from smartshoe.table.shoes import end_shoe
 from smartshoe.table.state import Pull
 from smartshoe.table.turn import Turn
 
+_EXPOSED = {
+    "stands": "It stands. If it opens a coup, that is a no-bet coup.",
+    "burn": "It is burned, and any later cards move up.",
+    "void": "The coup is void.",
+}
+
 
 def report(turn: Turn, seen: Report) -> None:
+    play = turn.play
     if seen.kind != "exposed":
         turn.open(Alert(seen.kind))
-    elif turn.play.burn or not turn.play.pulls or turn.play.held_pulls:
-        raise InputError("Only the last card drawn into an open coup can be called exposed")
-    else:
-        turn.dismiss("exposed")
-        turn.set(stops=(*turn.play.stops, Alert("exposed")))
+        return
+    if play.burn or not play.pulls:
+        raise InputError("Only a card of the open coup can be called exposed, and none is out")
+    if play.held_pulls and not seen.place:
+        raise InputError("Cards are waiting behind this coup's: name the exposed one by its place")
+    index = find(play.pulls, seen.place) if seen.place else len(play.pulls) - 1
+    pulls = tuple(replace(pull, exposed=True) if at == index else pull for at, pull in enumerate(play.pulls))
+    alert = Alert("exposed", seen.place, _EXPOSED[turn.rules.house.exposed])
+    turn.set(pulls=pulls, stops=(*(other for other in play.stops if other.kind != "exposed"), alert))
 
 
 def note_fault(turn: Turn, fault: Fault) -> None:
@@ -46,14 +59,9 @@ def clear(turn: Turn, asked: Clear) -> None:
         answer(turn)
 
 
-def _waiting(turn: Turn) -> list[Pull]:
-    """The cards drawn since play stopped, up to the next press or doubt. One answer covers them all."""
-    sure = takewhile(lambda item: isinstance(item, Pull) and not item.unclear, turn.play.held)
-    return [item for item in sure if isinstance(item, Pull)]
-
-
 def _overdraw(turn: Turn) -> None:
-    play, fate, waiting = turn.play, turn.rules.house.overdraw, _waiting(turn)
+    """One answer covers all the cards drawn so far."""
+    play, fate, waiting = turn.play, turn.rules.house.overdraw, dealing.waiting(turn.play)
     extras = lay_out(play.pulls).extras
     if not turn.rules.formal:
         waiting = [] if extras else waiting[:1]  # with no show to wait for, the rest open the next coup
@@ -66,9 +74,13 @@ def _overdraw(turn: Turn) -> None:
         set_aside(turn, fated)
         turn.set(held=tuple(replace(i, fate="own") if isinstance(i, Pull) else i for i in rest))
     else:
-        turn.set(
-            held=(*fated, *rest), no_bet=(*play.no_bet, play.number) if fate == "no-bet" else play.no_bet
-        )
+        turn.set(held=(*fated, *rest))
+
+
+def _early_card(turn: Turn) -> None:
+    betting.call_bets_off(turn)
+    if may_be_seen(turn.rules, turn.table, turn.play.held_pulls[0]):
+        turn.set(opened_seen=turn.play.number)
 
 
 def _unclear(turn: Turn) -> None:
@@ -78,7 +90,7 @@ def _unclear(turn: Turn) -> None:
 
 def _burn_count(turn: Turn) -> None:
     # Only the first: the cards after it may be the first coup's, dealt without ending the burn.
-    set_aside(turn, _waiting(turn)[:1])
+    set_aside(turn, dealing.waiting(turn.play)[:1])
     turn.set(held=turn.play.held[1:])
 
 
@@ -88,23 +100,25 @@ def _shoe_ended(turn: Turn) -> None:
 
 
 def _exposed(turn: Turn) -> None:
-    pulls, rule = turn.play.pulls, turn.rules.house.exposed
-    if not pulls:
-        return
-    if rule == "void":
+    play, rule = turn.play, turn.rules.house.exposed
+    seen = [pull for pull in play.pulls if pull.exposed]
+    if seen and rule == "void":
         void_open_coup(turn)
     elif rule == "burn":
-        set_aside(turn, pulls[-1:])
-        turn.set(pulls=pulls[:-1])
-    elif lay_out(pulls).extras:
-        # Nobody may bet on a coup whose first card has been seen.
-        turn.set(pulls=(*pulls[:-1], replace(pulls[-1], fate="no-bet")))
-    elif turn.play.between_coups:
-        turn.set(no_bet=(*turn.play.no_bet, turn.play.number))
+        take_to_burn(turn, seen)
+    elif not play.between_coups:
+        extras = lay_out(play.pulls).extras
+        fated = (
+            replace(pull, fate="no-bet") if pull.exposed and pull.fate != "own" else pull for pull in extras
+        )
+        turn.set(pulls=(*play.pulls[: len(play.pulls) - len(extras)], *fated))
+        if play.pulls[0].exposed:
+            turn.set(opened_seen=play.number)
 
 
 _ANSWERS = {
     "overdraw": _overdraw,
+    "early-card": _early_card,
     "unclear": _unclear,
     "burn-count": _burn_count,
     "shoe-ended": _shoe_ended,

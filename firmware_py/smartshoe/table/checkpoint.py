@@ -1,20 +1,23 @@
 """The table's state as the journal stores it with each input. Recovery loads it, and recomputes nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
 from smartshoe.errors import InputError
+from smartshoe.table import seats
 from smartshoe.table.house import Rules
-from smartshoe.table.state import Table
+from smartshoe.table.layout import OPENING_PLACES
+from smartshoe.table.pay_list import Withdrawn, difference, line_for
+from smartshoe.table.state import Play, Table
 
 
 @with_config(ConfigDict(extra="forbid"))  # what a later release added must not be dropped
 @dataclass(frozen=True)
 class _Checkpoint:
-    version: Literal[1]
+    version: Literal[1, 2]
     table: Table
 
 
@@ -24,16 +27,17 @@ def _adapter() -> TypeAdapter[_Checkpoint]:
 
 
 def save(table: Table) -> bytes:
-    return _adapter().dump_json(_Checkpoint(1, table))
+    return _adapter().dump_json(_Checkpoint(2, table))
 
 
 def restore(data: bytes, rules: Rules) -> Table:
     try:
-        table = _adapter().validate_json(data).table
+        stored = _adapter().validate_json(data)
     except ValidationError as error:
         raise InputError(
             "the journal holds a state that this smartshoe does not know. Upgrade, or use a new journal."
         ) from error
+    table = stored.table if stored.version == 2 else _from_version_1(stored.table)
     # Another mode would disclose its face-down cards, or hide ones that were seen.
     if table.mode != rules.mode and table.play.mid_coup:
         raise InputError(
@@ -41,3 +45,36 @@ def restore(data: bytes, rules: Rules) -> Table:
             f"Run with --mode {table.mode}, and finish or void it first."
         )
     return table
+
+
+def _from_version_1(table: Table) -> Table:
+    play = table.play
+    coups = [(play.last.pulls, play.last.number)] if play.last else []
+    carried = len(play.pulls) < len(OPENING_PLACES) and all(pull.fate == "next" for pull in play.pulls)
+    coups += [] if play.burn else [(play.pulls, play.number - carried)]
+    return replace(
+        table,
+        play=_with_exposed_card(play),
+        undo=tuple(map(_with_exposed_card, table.undo)),
+        seats=_with_own_bets(table.seats),
+        seen=tuple((p.entry, (play.shoe, number)) for pulls, number in coups for p in pulls if p.shown),
+    )
+
+
+def _with_exposed_card(play: Play) -> Play:
+    """The alert was always about the last card drawn."""
+    if play.pulls and any(alert.kind == "exposed" for alert in play.stops):
+        return replace(play, pulls=(*play.pulls[:-1], replace(play.pulls[-1], exposed=True)))
+    return play
+
+
+def _with_own_bets(stored: seats.Seats) -> seats.Seats:
+    """A reopened coup's bets stayed in its settlement, and a correction kept only its difference."""
+    if stored.last is None:
+        return stored
+    last = replace(stored.last, reopened=False, result="the earlier result")
+    if stored.corrects:
+        before = tuple(difference(line_for(now.wager, stored.call), now) for now in last.lines)
+        last = replace(last, withdrawn=(Withdrawn("the first result", before),))
+    closed = replace(stored, last=last)
+    return seats.reopen(closed) if stored.last.reopened else closed

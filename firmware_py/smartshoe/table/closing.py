@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from smartshoe.game.bets import flags
-from smartshoe.table import seats
+from smartshoe.game.coup import Coup
+from smartshoe.table import betting, pay_list, seats
 from smartshoe.table.alerts import CONFIRMED_BY_SHOW
-from smartshoe.table.events import BurnEvent, CoupEvent, SettlementEvent, VoidEvent, hands_of
+from smartshoe.table.events import BurnEvent, CoupEvent, FinalEvent, SettlementEvent, VoidEvent, hands_of
 from smartshoe.table.layout import lay_out
+from smartshoe.table.phases import round_of
 from smartshoe.table.state import Closed, Pull, coup_of, pack
 from smartshoe.table.stops import cards_left
 from smartshoe.table.turn import Turn
@@ -28,6 +30,20 @@ def set_aside(turn: Turn, pulls: Sequence[Pull]) -> None:
     discard(turn, pulls)
 
 
+def take_to_burn(turn: Turn, pulls: Sequence[Pull]) -> None:
+    """Burn cards that are out already."""
+    set_aside(turn, pulls)
+    take_away(turn, pulls)
+
+
+def take_away(turn: Turn, pulls: Sequence[Pull]) -> None:
+    play, gone = turn.play, set(map(id, pulls))  # two cards of one pass can be alike in every way
+    turn.set(
+        pulls=tuple(pull for pull in play.pulls if id(pull) not in gone),
+        held=tuple(item for item in play.held if id(item) not in gone),
+    )
+
+
 def close_coup(turn: Turn) -> None:
     """Announce the complete coup. Overdrawn cards meet the fate that they were given."""
     _, places, extras = lay_out(turn.play.pulls)
@@ -35,22 +51,23 @@ def close_coup(turn: Turn) -> None:
     turn.set(results=(*turn.play.results, pack(pulls))[-RESULTS_KEPT:])
     announce(turn, _close(turn, pulls, void=False))
     set_aside(turn, [pull for pull in extras if pull.fate == "burn"])
-    carried = tuple(pull for pull in extras if pull.fate != "burn")
-    if any(pull.fate == "no-bet" for pull in carried):
-        turn.set(no_bet=(*turn.play.no_bet, turn.play.number))
+    # An overdrawn card waits out of sight, though it was disclosed. It then opens a no-bet coup.
+    carried = tuple(p if p.fate == "own" else replace(p, shown="") for p in extras if p.fate != "burn")
     _end_shoe_if_spent(turn)
     if turn.play.ended:
         set_aside(turn, carried)
     else:
         turn.set(held=(*carried, *turn.play.held))
+    betting.review(turn)
 
 
 def void_open_coup(turn: Turn) -> None:
     """Void every card that is out. Held cards lie on the felt too, and are swept up with the rest."""
     play = turn.play
-    turn.emit(VoidEvent(event="void", shoe=play.shoe, number=play.number, announced=False))
+    _finalise(turn, play.number)
+    _tell_void(turn, play.number, announced=False)
     turn.set(held=tuple(item for item in play.held if item == "cut"))
-    _settle_void(turn, play.number)
+    _settle(turn, play.number, None)
     _close(turn, play.pulls, void=True)
     set_aside(turn, play.held_pulls)
     turn.dismiss(*CONFIRMED_BY_SHOW, "mismatch", "exposed", "too-many-copies", "foreign")
@@ -60,13 +77,13 @@ def void_open_coup(turn: Turn) -> None:
 def void_last_coup(turn: Turn, last: Closed) -> None:
     withdraw(turn, last)
     turn.set(last=replace(last, void=True), results=turn.play.results[:-1])
-    _settle_void(turn, last.number)
+    _settle(turn, last.number, None)
     turn.dismiss("mismatch", *(() if turn.play.mid_coup else CONFIRMED_BY_SHOW))
 
 
 def announce(turn: Turn, closed: Closed) -> None:
     coup, key = coup_of(pack(closed.pulls)), (turn.play.shoe, closed.number)
-    no_bet = closed.number in turn.play.no_bet
+    _finalise(turn, closed.number)
     turn.emit(
         CoupEvent(
             {
@@ -74,21 +91,20 @@ def announce(turn: Turn, closed: Closed) -> None:
                 "shoe": turn.play.shoe,
                 "number": closed.number,
                 **hands_of(coup),
-                "no_bet": no_bet,
+                "no_bet": closed.number in turn.play.no_bet_coups,
                 "dealer": turn.table.dealer,
                 "entries": [pull.entry for pull in closed.pulls],
                 "keyed": [pull.keyed for pull in closed.pulls],
                 **flags(coup),
+                "round": round_of(turn.table, key),
             }
         )
     )
-    settled = seats.settle(_seats_for(turn, closed.number), coup, turn.rules.money, no_bets=no_bet)
-    turn.keep(announced=key)
-    _call_the_money(turn, settled, closed.number)
+    _settle(turn, closed.number, coup)
 
 
 def withdraw(turn: Turn, closed: Closed) -> None:
-    turn.emit(VoidEvent(event="void", shoe=turn.play.shoe, number=closed.number, announced=True))
+    _tell_void(turn, closed.number, announced=True)
     turn.keep(seats=seats.reopen(turn.table.seats))
 
 
@@ -96,8 +112,11 @@ def _close(turn: Turn, pulls: tuple[Pull, ...], *, void: bool) -> Closed:
     play = turn.play
     closed = Closed(play.number, pulls, len(play.gone), void)
     discard(turn, pulls)
-    no_bet = tuple(number for number in play.no_bet if number >= play.number)
+    no_bet = tuple(number for number in play.no_bet if number > play.number)
+    no_bet += (play.number,) * (play.number in play.no_bet_coups)
     turn.set(last=closed, number=play.number + 1, pulls=(), showing=False, no_bet=no_bet)
+    if play.opened_seen == play.number:
+        turn.set(opened_seen=0)
     turn.dismiss("pushback")
     turn.closed += 1
     return closed
@@ -108,20 +127,33 @@ def _end_shoe_if_spent(turn: Turn) -> None:
         turn.set(last_number=turn.play.number - 1)
 
 
-def _seats_for(turn: Turn, number: int) -> seats.Seats:
-    """A coup that was settled before is settled again by the difference."""
-    again = turn.table.announced == (turn.play.shoe, number)
-    return seats.reopen(turn.table.seats) if again else turn.table.seats
+def _tell_void(turn: Turn, number: int, announced: bool) -> None:
+    shoe = turn.play.shoe
+    name = round_of(turn.table, (shoe, number))
+    turn.emit(VoidEvent(event="void", shoe=shoe, number=number, announced=announced, round=name))
 
 
-def _settle_void(turn: Turn, number: int) -> None:
-    settled = seats.void(_seats_for(turn, number))
-    turn.keep(announced=(turn.play.shoe, number))
-    _call_the_money(turn, settled, number)
+def _finalise(turn: Turn, closing: int) -> None:
+    """Only the newest coup to close can be changed, so the one before it is final now."""
+    shoe, number = key = turn.table.announced
+    if number and key < (turn.play.shoe, closing):
+        turn.emit(FinalEvent(event="final", shoe=shoe, number=number, round=round_of(turn.table, key)))
 
 
-def _call_the_money(turn: Turn, settled: seats.Seats, number: int) -> None:
-    turn.keep(seats=settled)
-    if settled.call:
-        shoe, call, corrects = turn.play.shoe, seats.called(settled), settled.corrects
-        turn.emit(SettlementEvent(event="settlement", shoe=shoe, number=number, call=call, corrects=corrects))
+def _settle(turn: Turn, number: int, coup: Coup | None) -> None:
+    key, was = (turn.play.shoe, number), turn.table.seats
+    now = seats.settle(
+        seats.reopen(was) if turn.table.announced == key else was,
+        coup,
+        turn.rules.money,
+        no_bets=number in turn.play.no_bet_coups,
+    )
+    turn.keep(announced=key, seats=now)
+    turn.set(resting=True)
+    if now.call:
+        call = pay_list.called(now.call, now.corrects)
+        event = SettlementEvent(
+            event="settlement", shoe=key[0], number=number, call=call, corrects=now.corrects
+        )
+        event["plain"] = seats.plain_list(now)
+        turn.emit(event)

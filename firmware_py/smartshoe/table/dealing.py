@@ -5,17 +5,20 @@ card drawn while play is stopped takes the same path as any other, and none is d
 """
 
 from dataclasses import replace
+from itertools import takewhile
 
-from smartshoe.table import protection, shoes
+from smartshoe.table import betting, protection, shoes
 from smartshoe.table.alerts import Alert
 from smartshoe.table.closing import close_coup
 from smartshoe.table.events import CardEvent, DrawEvent, HitEvent, Placing
 from smartshoe.table.inputs import Drawn
 from smartshoe.table.layout import OPENING_PLACES, hand_of, lay_out
-from smartshoe.table.state import Pull, unpack
+from smartshoe.table.phases import is_reopened
+from smartshoe.table.state import Play, Pull, unpack
 from smartshoe.table.stops import stopped
-from smartshoe.table.turn import Turn
+from smartshoe.table.turn import BriefRefusalError, Turn
 
+MOST_SEEN = 40  # more cards than undo can reach back to
 MOST_HELD = 1000  # more than a twelve-deck shoe
 
 
@@ -32,11 +35,17 @@ def take_card(turn: Turn, drawn: Drawn) -> None:
     else:
         keyed, unclear = turn.sender.via == "keypad", drawn.travel == "unclear"
         pull = Pull(drawn.card, turn.table.entries, turn.now, keyed, unclear, drawn.foreign)
-        turn.set(held=(*turn.play.held, pull), cut_pressed=None, no_card=False)
+        turn.set(held=(*turn.play.held, pull), cut_pressed=None, no_card=False, resting=False)
 
 
 def press_show(turn: Turn) -> None:
-    play = turn.play
+    play, count = turn.play, len(turn.play.pulls)
+    under_way = not (play.burn or play.between_coups or play.resting or play.held)
+    if under_way and count < len(OPENING_PLACES) and not stopped(turn.rules, turn.table):
+        out = "1 is" if count == 1 else f"{count} are"
+        raise BriefRefusalError(f"Show needs four cards, and only {out} out", f"ONLY {count} OF 4 CARDS")
+    if not stopped(turn.rules, turn.table):
+        turn.set(resting=False)
     repeated = play.held[-1] == "show" if play.held else play.showing
     if not repeated and len(play.held) < MOST_HELD:
         turn.set(held=(*play.held, "show"))
@@ -46,7 +55,7 @@ def resume(turn: Turn) -> None:
     """Play on until the queue is empty or an alert stops play. Each card applied is a moment."""
     _advance(turn)
     shown = False
-    while turn.play.held and not stopped(turn.rules, turn.table):
+    while turn.play.held and not stopped(turn.rules, turn.table) and not _would_wipe_result(turn.play):
         if shown or turn.closed:
             turn.mark()
         head, *rest = turn.play.held
@@ -54,11 +63,22 @@ def resume(turn: Turn) -> None:
         if isinstance(head, Pull):
             _draw(turn, head)
         elif head == "show":
-            turn.set(showing=bool(turn.play.burn) or turn.rules.formal)
+            turn.set(showing=bool(turn.play.burn) or turn.rules.formal or turn.play.between_coups)
         else:
             shoes.call_last_coup(turn)
         _advance(turn)
         shown = True
+
+
+def _would_wipe_result(play: Play) -> bool:
+    """At an assist table a card starts the next shoe, but not one drawn before the last result."""
+    return play.ended and play.resting and 0 < len(play.held_pulls) < len(OPENING_PLACES)
+
+
+def waiting(play: Play) -> list[Pull]:
+    """The cards drawn since play stopped, up to the next press or doubt."""
+    sure = takewhile(lambda item: isinstance(item, Pull) and not item.unclear, play.held)
+    return [item for item in sure if isinstance(item, Pull)]
 
 
 def inspect(turn: Turn, start: int) -> None:
@@ -94,6 +114,7 @@ def _draw(turn: Turn, pull: Pull) -> None:
 def _advance(turn: Turn) -> None:
     """Disclose what may now be seen, and close the coup if it is time."""
     rules = turn.rules
+    betting.review(turn)
     if turn.play.showing and not turn.play.burn and len(turn.play.pulls) < len(OPENING_PLACES):
         turn.set(showing=False)
     if stopped(rules, turn.table):
@@ -102,8 +123,12 @@ def _advance(turn: Turn) -> None:
     if play.burn:
         shoes.go_on_burning(turn)
         return
-    # A carried card stays face down at a face-up table too, while the bets are made.
-    if rules.formal and not play.showing and (rules.face_down or play.between_coups):
+    if not play.showing and (rules.face_down or play.between_coups):
+        return
+    if late := _overdrawn_meanwhile(turn):
+        turn.set(held=play.held[len(late) :])
+        for pull in late:
+            _draw(turn, pull)
         return
     news = _disclose(turn)
     coup = lay_out(turn.play.pulls).coup
@@ -118,6 +143,14 @@ def _advance(turn: Turn) -> None:
     turn.set(showing=False)
 
 
+def _overdrawn_meanwhile(turn: Turn) -> list[Pull]:
+    """Cards drawn while show waited, if the coup proves complete. Four make a coup of their own."""
+    play, late = turn.play, waiting(turn.play)
+    closing = turn.rules.formal and play.showing and lay_out(play.pulls).coup.due is None
+    fresh = len(late) < len(OPENING_PLACES) and not any(pull.fate for pull in late)
+    return late if closing and fresh and not is_reopened(turn.table) else []
+
+
 def _disclose(turn: Turn) -> bool:
     pulls, (shoe, number) = list(turn.play.pulls), turn.play.key
     for index, place in enumerate(lay_out(pulls).places):
@@ -130,6 +163,10 @@ def _disclose(turn: Turn) -> bool:
             )
     news = tuple(pulls) != turn.play.pulls
     turn.set(pulls=tuple(pulls))
+    if news:
+        seen = dict(turn.table.seen)
+        seen |= {pull.entry: (shoe, number) for pull in pulls if pull.shown and pull.entry not in seen}
+        turn.keep(seen=tuple(seen.items())[-MOST_SEEN:])
     return news
 
 

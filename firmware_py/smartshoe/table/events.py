@@ -11,7 +11,8 @@ from smartshoe.game.bets import Flags
 from smartshoe.game.coup import Coup
 from smartshoe.game.rules import Side
 from smartshoe.table.alerts import Alert, AlertFields
-from smartshoe.table.seats import CalledLine
+from smartshoe.table.pay_list import CalledLine, PlainLine, WagerFields
+from smartshoe.table.seats import Owed
 
 
 class _Stamped(TypedDict):
@@ -101,12 +102,71 @@ class CoupEvent(_OfCoup, Hands, Flags):
     dealer: str
     entries: list[int]
     keyed: list[bool]
+    round: NotRequired[str]
 
 
 @final
 class VoidEvent(_OfCoup):
     event: Literal["void"]
     announced: bool
+    round: NotRequired[str]
+
+
+@final
+class FinalEvent(_OfCoup):
+    event: Literal["final"]
+    round: str
+
+
+@final
+class BetsOpenEvent(_OfCoup):
+    event: Literal["bets-open"]
+    round: str
+    seconds: int | None
+
+
+@final
+class NoMoreBetsEvent(_OfCoup):
+    event: Literal["no-more-bets"]
+    round: str
+
+
+@final
+class NoBetEvent(_OfCoup):
+    event: Literal["no-bet"]
+    no_bet: bool
+
+
+@final
+class BetEvent(_OfCoup, WagerFields):
+    event: Literal["bet"]
+
+
+@final
+class ShoePassedEvent(_Stamped):
+    event: Literal["shoe-passed"]
+    seat: int
+    was: int
+
+
+@final
+class CommissionEvent(_Stamped):
+    event: Literal["commission"]
+    seat: int
+    paid: str
+    owed: str
+
+
+@final
+class CommissionDueEvent(_Stamped):
+    event: Literal["commission-due"]
+    seats: list[Owed]
+
+
+@final
+class LeaveEvent(_Stamped):
+    event: Literal["leave"]
+    seat: int
 
 
 @final
@@ -155,6 +215,7 @@ class SettlementEvent(_OfCoup):
     event: Literal["settlement"]
     call: list[CalledLine]
     corrects: bool
+    plain: NotRequired[list[PlainLine]]
 
 
 @final
@@ -191,7 +252,9 @@ class UnsavedEvent(_Stamped):
 Event = (
     StartEvent | ShoeEvent | BurnEvent | DrawEvent | CardEvent | HitEvent | CoupEvent | VoidEvent | CutEvent
     | ShoeEndEvent | AlertEvent | ClearedEvent | CorrectionEvent | OverrideEvent | SettlementEvent
-    | DealerEvent | RefusedEvent | TrainingEvent | MistakeEvent | UnsavedEvent
+    | DealerEvent | RefusedEvent | TrainingEvent | MistakeEvent | UnsavedEvent | FinalEvent | BetsOpenEvent
+    | NoMoreBetsEvent | NoBetEvent | BetEvent | ShoePassedEvent | CommissionEvent | CommissionDueEvent
+    | LeaveEvent
 )  # fmt: skip
 
 State = TypeVar("State")

@@ -32,11 +32,15 @@ class HouseSettings(Section):
     cut_seconds: float = Field(5, gt=0, le=120)
     """For how long after cut is pressed an unreadable pass is taken to be the cut card."""
     overdraw: Literal["next", "burn", "no-bet"] = "next"
-    """An overdrawn card opens the next coup, is burned, or starts a no-bet coup."""
+    """An overdrawn card opens the next coup, is burned, or starts a no-bet coup. A seen one never opens a coup for money."""  # noqa: E501
     overdraw_seconds: float = Field(2, ge=0, le=60)
     """In assist mode with a live camera, a card this soon after a result is queried. 0 never asks."""
     exposed: Literal["stands", "burn", "void"] = "stands"
     """An exposed card stands, is burned, or voids the coup."""
+    round_control: bool = False
+    """The croupier calls "bets open" and "no more bets", and a card drawn between them stops play."""
+    betting_seconds: int = Field(0, ge=0, le=600)
+    """With round_control, the scoreboard counts this down and the bets then close. 0 waits for the call."""
 
 
 @dataclass(frozen=True)

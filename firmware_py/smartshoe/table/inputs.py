@@ -83,9 +83,20 @@ class Clear:
 
 @dataclass(frozen=True)
 class Report:
-    """Stop play over something that the shoe cannot see for itself."""
+    """Stop play over something that the shoe cannot see for itself.
+
+    `place` names the open coup's exposed card; left empty, it is the last one drawn.
+    """
 
     kind: Literal["mismatch", "exposed", "check-hands"]
+    place: str = ""
+
+
+@dataclass(frozen=True)
+class BurnCard:
+    """Burn a card of the open coup. With no `place` it is the last one drawn or, if none is out, the next."""
+
+    place: str = ""
 
 
 @dataclass(frozen=True)
@@ -101,6 +112,18 @@ class Fault:
 @dataclass(frozen=True)
 class NoBet:
     """Make the coming coup a no-bet coup, or an ordinary one again."""
+
+
+@dataclass(frozen=True)
+class OpenBets:
+    """Under round control: "place your bets"."""
+
+
+@dataclass(frozen=True)
+class CloseBets:
+    """Under round control: "no more bets"."""
+
+    by_countdown: bool = False
 
 
 @dataclass(frozen=True)
@@ -168,9 +191,11 @@ class Start:
 
     live: bool = False
     clean: bool = True
+    run: str = ""  # unlike that of any other start, anywhere
 
 
 Input = (
     Drawn | Show | Cut | NewShoe | Undo | Key | Mend | Void | Clear | Report | Fault | NoBet | ChangeDealer
     | PlaceBet | SettleCommission | LeaveSeat | PassShoe | Stand | Call | BeginLesson | EndLesson | Start
+    | BurnCard | OpenBets | CloseBets
 )  # fmt: skip

@@ -1,5 +1,6 @@
 """The ways back into step with the felt: key in, correct, insert, take out, void and undo."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from smartshoe.errors import InputError
@@ -7,10 +8,11 @@ from smartshoe.table import closing, seats
 from smartshoe.table.alerts import Alert
 from smartshoe.table.dealing import inspect
 from smartshoe.table.events import CorrectionEvent, ShoeEvent
-from smartshoe.table.inputs import Key, Mend, Void
+from smartshoe.table.inputs import BurnCard, Key, Mend, Void
 from smartshoe.table.layout import MOST_CARDS, OPENING_PLACES, borrowed, lay_out, unread
+from smartshoe.table.phases import is_reopened, last_on_show
+from smartshoe.table.shoes import begin_burn
 from smartshoe.table.state import Closed, Play, Pull
-from smartshoe.table.stops import last_on_show
 from smartshoe.table.turn import Turn
 from smartshoe.table.words import place_name
 
@@ -55,13 +57,13 @@ def mend(turn: Turn, change: Mend) -> None:
     else:
         _check_rights(turn, change.action)
     play = turn.play
-    reopened = turn.table.announced == play.key and not play.burn
+    reopened = is_reopened(turn.table) and not play.burn
     own = len(play.pulls) - (borrowed(play.pulls) if reopened else 0)
     pulls, after = list(play.pulls[:own]), play.pulls[own:]
     # What the table has already seen is shown again, as mended, with no second press.
     seen = bool(pulls) and not play.burn and all(pull.shown for pull in pulls)
     shown = "mended" if seen else ""
-    index = _find(pulls, change, seen, burning=bool(play.burn))
+    index = find(pulls, change.place, seen, bool(play.burn), inserting=change.action == "insert")
     if change.action == "insert":
         pulls.insert(index, Pull(change.card, turn.table.entries, keyed=True, inspected=True, shown=shown))
     elif change.action == "correct":
@@ -72,11 +74,28 @@ def mend(turn: Turn, change: Mend) -> None:
     stops = tuple(alert for alert in turn.play.stops if alert != _BORROWS)
     turn.set(
         pulls=(*pulls, *after),
+        resting=play.resting and not reopened and change.action != "insert",
         showing=play.showing or (seen and (turn.rules.face_down or (turn.rules.formal and reopened))),
         stops=(*stops, _BORROWS) if after and lay_out(pulls).coup.due else stops,
     )
     inspect(turn, index)
     _record(turn, change.action, change.place)
+
+
+def burn(turn: Turn, asked: BurnCard) -> None:
+    """Later cards move up, as if that one had never come."""
+    play = turn.play
+    if play.burn or play.ended:
+        raise InputError("The shoe has ended" if play.ended else "A burn is under way already")
+    turn.override("burn", "card")
+    out = (*play.pulls, *play.held_pulls)
+    if asked.place or out:
+        closing.take_to_burn(turn, [play.pulls[find(play.pulls, asked.place)] if asked.place else out[-1]])
+        if not any(pull.exposed for pull in turn.play.pulls):
+            turn.dismiss("exposed")
+    else:
+        begin_burn(turn, 1)
+    _record(turn, "burn", asked.place or None)
 
 
 def void(turn: Turn, asked: Void) -> None:
@@ -89,7 +108,7 @@ def void(turn: Turn, asked: Void) -> None:
     if last:
         closing.void_last_coup(turn, _correctable(turn, "void"))
     else:
-        turn.heed_supervisor("void")
+        turn.heed_disclosure("void")
         closing.void_open_coup(turn)
 
 
@@ -112,7 +131,7 @@ def undo(turn: Turn) -> None:
         turn.emit(ShoeEvent(event="shoe", shoe=before.shoe, decks=turn.rules.decks))
     elif before.last != now.last:
         _undo_closing(turn, now.last, before.last)
-    elif turn.rules.face_down and not now.burn and _disclosed(before) < _disclosed(now):
+    elif not now.burn and _disclosed(before) < _disclosed(now):
         turn.override("undo", "disclosed")
 
 
@@ -170,9 +189,10 @@ def _reopen(turn: Turn, last: Closed) -> None:
     turn.set(number=last.number, pulls=own + after, last=None, results=play.results[:-1], gone=gone)
 
 
-def _find(pulls: list[Pull], change: Mend, seen: bool, burning: bool) -> int:
+def find(
+    pulls: Sequence[Pull], place: str, seen: bool = False, burning: bool = False, inserting: bool = False
+) -> int:
     """The index that a place names. A card may also be inserted just after the last."""
-    inserting = change.action == "insert"
     if inserting and len(pulls) >= MOST_OPEN:
         raise InputError("This coup has too many cards already: take some out, or void it")
     padded = [*pulls, Pull(None, 0)] if inserting else pulls
@@ -180,13 +200,11 @@ def _find(pulls: list[Pull], change: Mend, seen: bool, burning: bool) -> int:
     # Whose third card comes next is a secret until the cards are shown.
     named = lay_out(padded if seen or len(padded) <= len(OPENING_PLACES) else pulls).places
     for places in (numbers, () if burning else named):
-        if change.place in places:
-            return places.index(change.place)
-    if change.place not in (*OPENING_PLACES, "P3", "B3") and not change.place.isdigit():
-        raise InputError(f"{change.place[:10]!r} is not a place: use P1 to P3, B1 to B3, or a card's number")
-    raise InputError(
-        f"There is no place for {place_name(change.place)}: check the hands, or mend the last coup"
-    )
+        if place in places:
+            return places.index(place)
+    if place not in (*OPENING_PLACES, "P3", "B3") and not place.isdigit():
+        raise InputError(f"{place[:10]!r} is not a place: use P1 to P3, B1 to B3, or a card's number")
+    raise InputError(f"There is no place for {place_name(place)}: check the hands, or mend the last coup")
 
 
 def _record(turn: Turn, action: str, place: str | None) -> None:

@@ -9,11 +9,13 @@ from smartshoe.table import inputs as i
 from smartshoe.table.alerts import CONFIRMED_BY_SHOW, Alert
 from smartshoe.table.events import DealerEvent, Moment, StartEvent, raised, refused
 from smartshoe.table.house import Rules
-from smartshoe.table.state import Play, Table
-from smartshoe.table.turn import NeedsSupervisorError, Turn
+from smartshoe.table.phases import before_first_card, round_of
+from smartshoe.table.state import BetsCall, Play, Table
+from smartshoe.table.turn import BriefRefusalError, NeedsSupervisorError, Turn
 
 MOST_UNDONE = 24
 LONGEST_NAME = 40
+_ABOUT_MONEY = i.PlaceBet | i.SettleCommission | i.LeaveSeat
 _FAULTS = ("storage", "camera", "sensor", "display", "device")
 
 
@@ -22,19 +24,26 @@ def step(rules: Rules, table: Table, happened: i.Input, sender: i.Sender, now: f
 
     An input that cannot be taken changes nothing but the notice, and gives a `refused` event.
     """
-    notice = table.notice if isinstance(happened, i.Fault) else ""
-    table = replace(table, entries=table.entries + 1, notice=notice)
+    table = replace(table, entries=table.entries + 1)
+    if not isinstance(happened, i.Fault):
+        table = replace(table, notice="", brief_notice="")
     turn = Turn(rules, table, sender, now)
     try:
+        betting.heed_countdown(turn)
         _apply(turn, happened)
     except InputError as refusal:
         supervisor = isinstance(refusal, NeedsSupervisorError)
         # The console goes on to ask for the PIN, which is nothing to put on the public displays.
-        notice = "" if supervisor and sender.via == "console" else str(refusal)
-        return [Moment(replace(table, notice=notice), [refused(str(refusal), supervisor)])]
+        # Nor is a stake.
+        private = (supervisor and sender.via == "console") or isinstance(happened, _ABOUT_MONEY)
+        brief = refusal.brief if isinstance(refusal, BriefRefusalError) else ""
+        table = replace(table, notice="" if private else str(refusal), brief_notice=brief)
+        return [Moment(table, [refused(str(refusal), supervisor)])]
     # A confirmation only lets waiting cards play on; undoing it would replay them at once.
     turn.undoable &= turn.play != table.play or isinstance(happened, i.Drawn)
+    betting.heed_countdown(turn)
     dealing.resume(turn)
+    betting.review(turn)
     _remember_for_undo(turn, table, happened)
     turn.mark()
     return turn.moments
@@ -62,6 +71,8 @@ def _apply(turn: Turn, happened: i.Input) -> None:
             mending.mend(turn, happened)
         case i.Void():
             mending.void(turn, happened)
+        case i.BurnCard():
+            mending.burn(turn, happened)
         case i.Clear():
             answers.clear(turn, happened)
         case i.Report():
@@ -70,6 +81,10 @@ def _apply(turn: Turn, happened: i.Input) -> None:
             answers.note_fault(turn, happened)
         case i.NoBet():
             betting.toggle_no_bet(turn)
+        case i.OpenBets():
+            betting.open_bets(turn)
+        case i.CloseBets():
+            betting.close_bets(turn, happened)
         case i.ChangeDealer(name):
             _change_dealer(turn, name)
         case i.Stand() | i.Call() | i.BeginLesson() | i.EndLesson():
@@ -82,7 +97,14 @@ def _start(turn: Turn, start: i.Start) -> None:
     rules, play = turn.rules, turn.play
     changed = turn.table.mode != rules.mode
     turn.emit(StartEvent(event="start", table=rules.name, mode=rules.mode, simulated=rules.simulated))
-    turn.keep(mode=rules.mode, live=start.live)
+    alive = {turn.table.announced, turn.table.bets.key} - {(0, 0)} if turn.table.run else ()
+    rounds = tuple((key, round_of(turn.table, key)) for key in sorted(alive))
+    turn.keep(mode=rules.mode, live=start.live, run=start.run, rounds=rounds)
+    if not rules.house.round_control:
+        turn.keep(bets=BetsCall())
+    elif turn.table.bets.until is not None:
+        turn.keep(bets=replace(turn.table.bets, until=turn.now))  # the clock has started afresh
+        betting.heed_countdown(turn)
     turn.dismiss(*_FAULTS)  # a device that is still at fault will say so again
     turn.undoable = False
     if changed:
@@ -100,14 +122,15 @@ def _start(turn: Turn, start: i.Start) -> None:
 
 
 def _change_dealer(turn: Turn, name: str) -> None:
-    if turn.play.mid_coup:
+    between = before_first_card(turn.play)
+    if turn.play.mid_coup and not (between or turn.play.resting):
         raise InputError("Change the dealer between coups")
     if len(name) > LONGEST_NAME or not name.isprintable():
         raise InputError(f"A dealer's name is at most {LONGEST_NAME} printable characters")
     turn.keep(dealer=name)
     turn.emit(DealerEvent(event="dealer", name=name))
-    if not turn.play.burn and not turn.play.ended:
-        turn.set(burn=turn.rules.house.dealer_burn)
+    if between:
+        shoes.begin_burn(turn, turn.rules.house.dealer_burn)
 
 
 def _remember_for_undo(turn: Turn, before: Table, happened: i.Input) -> None:

@@ -1,51 +1,24 @@
 """Seats, their bets and commission, and who holds the shoe. Each function returns a new state.
 
-Every call to the croupier is the difference between what a coup's bets should come to and what has
-already changed hands over them. A first settlement, a correction and a void are thus one sum.
+`wagers` are always the open coup's. When the last coup is reopened its own bets come back, and those entered
+since wait in `later`. So no undo or correction can play a bet on another coup than its own.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from enum import StrEnum
 from typing import Any, TypedDict
 
 from smartshoe.errors import InputError
 from smartshoe.game.amounts import ZERO, parse_amount, plain, spoken
-from smartshoe.game.bets import MoneySettings, odds_paid, payout, title
+from smartshoe.game.bets import MoneySettings
 from smartshoe.game.coup import Coup, Winner
-from smartshoe.game.outcomes import possible_outcomes
+from smartshoe.game.rules import Side
+from smartshoe.table import pay_list
+from smartshoe.table.pay_list import Action, PayLine, PlainLine, Wager, Withdrawn
 
-
-class Action(StrEnum):
-    """What the croupier does with a bet, in the order of doing it."""
-
-    COLLECT = "collect"
-    PAY = "pay"
-    STAND_OFF = "stand-off"
-    RETURN = "return"
-    BY_HAND = "by-hand"  # the shoe cannot tell, as with a perfect pair whose suit was not read
-
-
-@dataclass(frozen=True)
-class Wager:
-    seat: int
-    bet: str
-    stake: Decimal
-
-
-@dataclass(frozen=True)
-class PayLine:
-    """One thing to do. `amount` changes hands; the commission is already out of it, unless marked."""
-
-    wager: Wager
-    action: Action
-    amount: Decimal = ZERO
-    deducted: Decimal = ZERO
-    marked: Decimal = ZERO
-
-    @property
-    def gain(self) -> Decimal:
-        return -self.amount if self.action is Action.COLLECT else self.amount
+VOID = "the void"
+MOST_WITHDRAWN = 4  # earlier results of one coup whose differences are listed: the first, and the latest
 
 
 @dataclass(frozen=True)
@@ -56,6 +29,10 @@ class Settlement:
     holder_before: int
     holder_after: int
     reopened: bool = False
+    result: str = ""
+    standing: tuple[Wager, ...] = ()  # the bets that a no-bet coup left on the layout
+    withdrawn: tuple[Withdrawn, ...] = ()
+    passed_since: bool = False  # by hand, so no correction moves the shoe
 
 
 @dataclass(frozen=True)
@@ -65,24 +42,23 @@ class Seats:
     owed: tuple[tuple[int, Decimal], ...] = ()  # by seat; below zero, the house owes it back
     holder: int = 1
     last: Settlement | None = None
-    call: tuple[PayLine, ...] = ()
-    corrects: bool = False  # the call mends an earlier one
+    call: tuple[PayLine, ...] = ()  # these add up, over a coup's results, to its settlement
+    corrects: bool = False  # the call is the difference from an earlier one
+    later: tuple[Wager, ...] = ()
+
+    @property
+    def reopened(self) -> Settlement | None:
+        return self.last if self.last and self.last.reopened else None
+
+    @property
+    def fixed(self) -> bool:
+        """The open coup's bets have been settled once. One entered again would be played twice."""
+        return bool(self.reopened and self.reopened.lines)
 
 
-class _WagerFields(TypedDict):
+class Owed(TypedDict):
     seat: int
-    bet: str
-    stake: str
-
-
-class CalledLine(_WagerFields):
-    """A pay line as events and pages carry it."""
-
-    amount: str
-    deducted: str
-    marked: str
-    action: str
-    words: str
+    owed: str
 
 
 def place(
@@ -90,9 +66,6 @@ def place(
 ) -> Seats:
     """Place a bet or change its stake. The holder of the shoe need not name one: it is Banker."""
     _check_seat(seat, settings)
-    if seats.last and seats.last.reopened and seats.last.lines:
-        # A bet entered again now would be taken for the next coup's, and so be played twice.
-        raise InputError("The last coup's bets still stand: deal it again, or void it, before taking more")
     if not bet and not (settings.player_dealt and seat == seats.holder):
         raise InputError(f"Seat {seat}: say which bet, Player, Banker or Tie")
     name, stake = settings.find_bet(bet or "banker"), parse_amount(amount)
@@ -104,8 +77,8 @@ def place(
     if most and stake > most:
         raise InputError(f"Seat {seat}: {spoken(stake)} on {name} is over the maximum of {spoken(most)}")
     others = (wager for wager in seats.wagers if (wager.seat, wager.bet) != (seat, name))
-    wagers = sorted((*others, Wager(seat, name, stake)), key=lambda wager: wager.seat)
-    return replace(seats, wagers=tuple(wagers), seated=tuple(sorted({*seats.seated, seat})))
+    wagers = _by_seat((*others, Wager(seat, name, stake)))
+    return replace(seats, wagers=wagers, seated=tuple(sorted({*seats.seated, seat})))
 
 
 def remove(seats: Seats, seat: int, bet: str | None, settings: MoneySettings) -> Seats:
@@ -117,38 +90,49 @@ def remove(seats: Seats, seat: int, bet: str | None, settings: MoneySettings) ->
     return replace(seats, wagers=wagers)
 
 
-def settle(seats: Seats, coup: Coup, settings: MoneySettings, *, no_bets: bool = False) -> Seats:
-    """Settle a finished coup: the open one or, after `reopen`, the last one again.
+def settle(seats: Seats, coup: Coup | None, settings: MoneySettings, *, no_bets: bool = False) -> Seats:
+    """Settle the open coup. None is a void, in which every seat ends with its stake.
 
-    A no-bet coup leaves the bets standing and the shoe where it is.
+    A no-bet coup, void or not, leaves the bets standing and the shoe where it is.
     """
-    if seats.last and seats.last.reopened:
-        wagers, holder = tuple(line.wager for line in seats.last.lines), seats.last.holder_before
-    elif no_bets:
-        wagers, holder = (), seats.holder
-    else:
-        wagers, holder, seats = seats.wagers, seats.holder, replace(seats, wagers=())
-    passes = settings.player_dealt and coup.winner is Winner.PLAYER and not no_bets
-    lines = tuple(_judge(wager, coup, settings) for wager in wagers)
-    return _close(
-        seats, Settlement(lines, holder, _next_holder(seats, holder, settings) if passes else holder)
+    before = seats.reopened
+    lines, standing = _lines(seats, coup, settings, no_bets)
+    passes = settings.player_dealt and coup and coup.winner is Winner.PLAYER and not no_bets
+    stays = before is not None and before.passed_since
+    holder = _next_holder(seats, seats.holder, settings) if passes and not stays else seats.holder
+    call, withdrawn = lines, tuple[Withdrawn, ...]()
+    if before and before.lines:
+        call = tuple(pay_list.difference(pay_list.line_for(now.wager, before.lines), now) for now in lines)
+        withdrawn = _with(before.withdrawn, Withdrawn(before.result, before.lines))
+    for line in call:
+        seats = _mark(seats, line.wager.seat, line.marked)
+    return replace(
+        seats,
+        wagers=_by_seat((*standing, *seats.later)),
+        later=(),
+        holder=holder,
+        last=Settlement(lines, seats.holder, holder, False, _name(coup), standing, withdrawn, stays),
+        call=pay_list.in_order(call),
+        corrects=bool(withdrawn and call),
     )
 
 
 def reopen(seats: Seats) -> Seats:
-    """Withdraw the last result. The next `settle` or `void` is of that coup; newer bets wait."""
-    if seats.last is None:
+    """Withdraw the last result, and make that coup the open one again."""
+    last = seats.last
+    if last is None or last.reopened:
         return seats
-    return replace(seats, last=replace(seats.last, reopened=True), call=(), corrects=False)
-
-
-def void(seats: Seats) -> Seats:
-    """Void the open coup or, after `reopen`, the last one: every seat ends with its stake."""
-    if seats.last and seats.last.reopened:
-        lines = tuple(PayLine(line.wager, Action.RETURN) for line in seats.last.lines)
-        return _close(seats, Settlement(lines, seats.last.holder_before, seats.last.holder_before))
-    lines = tuple(PayLine(wager, Action.RETURN) for wager in seats.wagers)
-    return _close(replace(seats, wagers=()), Settlement(lines, seats.holder, seats.holder))
+    played = (line.wager for line in last.lines if line.wager not in last.standing)
+    passed = last.passed_since or seats.holder != last.holder_after
+    return replace(
+        seats,
+        wagers=_by_seat((*played, *(wager for wager in last.standing if wager in seats.wagers))),
+        later=tuple(wager for wager in seats.wagers if wager not in last.standing),
+        holder=seats.holder if passed else last.holder_before,
+        last=replace(last, reopened=True, passed_since=passed),
+        call=(),
+        corrects=False,
+    )
 
 
 def settle_commission(seats: Seats, seat: int, amount: str | int | Decimal | None = None) -> Seats:
@@ -167,7 +151,7 @@ def leave(seats: Seats, seat: int, settings: MoneySettings) -> Seats:
     _check_seat(seat, settings)
     if owed := dict(seats.owed).get(seat):
         raise InputError(f"Seat {seat} has {spoken(abs(owed))} of commission to settle first")
-    if any(wager.seat == seat for wager in seats.wagers):
+    if any(wager.seat == seat for wager in (*seats.wagers, *seats.later)):
         raise InputError(f"Seat {seat} has a bet: take it down first")
     holder = _next_holder(seats, seat, settings) if seat == seats.holder else seats.holder
     return replace(seats, seated=tuple(s for s in seats.seated if s != seat), holder=holder)
@@ -190,8 +174,11 @@ def gets_player_cards(seats: Seats, settings: MoneySettings) -> int | None:
     return min(backers, key=lambda w: (-w.stake, w.seat < seats.holder, w.seat)).seat
 
 
-def summary(seats: Seats, settings: MoneySettings) -> dict[str, Any]:
-    """The seats for the view, ready for JSON. Amounts are strings, so that none is rounded on the way."""
+def summary(seats: Seats, settings: MoneySettings, *, due: bool) -> dict[str, Any]:
+    """The seats for the view, ready for JSON. Amounts are strings, so that none is rounded on the way.
+
+    `due`: the last result is on show. At any other time its list would invite paying twice.
+    """
     limits = ("minimum", "maximum", "side_minimum", "side_maximum")
     return {
         "in_use": bool(seats.wagers or seats.call or seats.owed or settings.player_dealt),
@@ -199,47 +186,24 @@ def summary(seats: Seats, settings: MoneySettings) -> dict[str, Any]:
         "seated": list(seats.seated),
         "offered": list(settings.offered),
         "limits": {name: (limit := getattr(settings, name)) and plain(limit) for name in limits},
-        "bets": [_wager_fields(wager) for wager in seats.wagers],
-        "call": called(seats),
-        "corrects": seats.corrects,
-        "commission": [{"seat": seat, "owed": plain(owed)} for seat, owed in seats.owed],
+        "bets": list(map(pay_list.wager_fields, seats.wagers)),
+        "later_bets": list(map(pay_list.wager_fields, seats.later)),
+        "call": pay_list.called(seats.call, seats.corrects) if due else [],
+        "plain": plain_list(seats) if due else [],
+        "corrects": seats.corrects and due,
+        "commission": commission(seats),
         "holder": seats.holder if settings.player_dealt else None,
         "player_cards_to": gets_player_cards(seats, settings),
     }
 
 
-def called(seats: Seats) -> list[CalledLine]:
-    return [
-        {
-            **_wager_fields(line.wager),
-            "amount": plain(line.amount),
-            "deducted": plain(line.deducted),
-            "marked": plain(line.marked),
-            "action": line.action.value,
-            "words": _words(line, seats.corrects),
-        }
-        for line in seats.call
-    ]
+def plain_list(seats: Seats) -> list[PlainLine]:
+    last = seats.last
+    return pay_list.plain_list(last.lines, last.withdrawn) if last and not last.reopened else []
 
 
-def _wager_fields(wager: Wager) -> _WagerFields:
-    return {"seat": wager.seat, "bet": wager.bet, "stake": plain(wager.stake)}
-
-
-def _words(line: PayLine, corrects: bool) -> str:
-    words = {
-        Action.COLLECT: f"collect {spoken(line.amount)}",
-        Action.PAY: f"pay {spoken(line.amount)}",
-        Action.STAND_OFF: "no chips move" if corrects else "stand-off",
-        Action.RETURN: "return the stake",
-        Action.BY_HAND: "check the cards and settle by hand",
-    }[line.action]
-    if line.deducted > 0:
-        words += f" (commission {spoken(line.deducted)} deducted)"
-    if line.marked:
-        words += f", {'mark' if line.marked > 0 else 'take off'} {spoken(abs(line.marked))} commission"
-    wager = line.wager
-    return f"Seat {wager.seat}, {title(wager.bet)} {spoken(wager.stake)}: {words}"
+def commission(seats: Seats) -> list[Owed]:
+    return [{"seat": seat, "owed": plain(owed)} for seat, owed in seats.owed]
 
 
 def _check_seat(seat: int, settings: MoneySettings) -> None:
@@ -253,46 +217,39 @@ def _next_holder(seats: Seats, holder: int, settings: MoneySettings) -> int:
     return min(others or range(1, settings.seats + 1), key=lambda seat: (seat <= holder, seat))
 
 
-def _judge(wager: Wager, coup: Coup, settings: MoneySettings) -> PayLine:
-    table = settings.tables.get(wager.bet)
-    answers = {odds_paid(table, met) for met in possible_outcomes(coup)} if table else set()
-    if len(answers) != 1:
-        return PayLine(wager, Action.BY_HAND)
-    odds = answers.pop()
-    if odds is None:
-        return PayLine(wager, Action.COLLECT, wager.stake)
-    if not odds:
-        return PayLine(wager, Action.STAND_OFF)
-    won = payout(wager.bet, wager.stake, odds, settings)
-    if settings.commission_taken == "marked":
-        return PayLine(wager, Action.PAY, won.win, marked=won.commission)
-    return PayLine(wager, Action.PAY, won.net, deducted=won.commission)
+def _by_seat(wagers: Iterable[Wager]) -> tuple[Wager, ...]:
+    return tuple(sorted(wagers, key=lambda wager: wager.seat))
 
 
-def _difference(before: PayLine, now: PayLine) -> PayLine:
-    marked = now.marked - before.marked
-    if Action.BY_HAND in (before.action, now.action):
-        return PayLine(now.wager, Action.BY_HAND, marked=marked)
-    gain = now.gain - before.gain
-    action = Action.PAY if gain > 0 else Action.COLLECT if gain < 0 else Action.STAND_OFF
-    return PayLine(now.wager, action, abs(gain), now.deducted - before.deducted, marked)
+def _lines(
+    seats: Seats, coup: Coup | None, settings: MoneySettings, no_bets: bool
+) -> tuple[tuple[PayLine, ...], tuple[Wager, ...]]:
+    """What each bet comes to, and the bets that stay on the layout."""
+    if not no_bets:
+        judged = (
+            pay_list.judge(w, coup, settings) if coup else PayLine(w, Action.RETURN) for w in seats.wagers
+        )
+        return tuple(judged), ()
+    taken = {(wager.seat, wager.bet) for wager in seats.later}
+    standing = tuple(wager for wager in seats.wagers if (wager.seat, wager.bet) not in taken)
+    # A coup that was settled for money once needs lines still, for what may have been paid.
+    lines = (PayLine(w, Action.STAND_OFF if w in standing else Action.RETURN) for w in seats.wagers)
+    return tuple(lines) if seats.fixed else (), standing
 
 
-def _close(seats: Seats, settlement: Settlement) -> Seats:
-    before = seats.last if seats.last and seats.last.reopened else None
-    call = tuple(map(_difference, before.lines, settlement.lines)) if before else settlement.lines
-    for line in call:
-        seats = _mark(seats, line.wager.seat, line.marked)
-    # A shoe that was passed on by hand since the result stays where it is.
-    moved = before is not None and seats.holder != before.holder_after
-    order = list(Action)
-    return replace(
-        seats,
-        holder=seats.holder if moved else settlement.holder_after,
-        last=settlement,
-        call=tuple(sorted(call, key=lambda line: (order.index(line.action), -line.amount, line.wager.seat))),
-        corrects=before is not None and bool(call),
-    )
+def _name(coup: Coup | None) -> str:
+    if coup is None or coup.winner is None:
+        return VOID
+    low, high = sorted(map(coup.total, Side))
+    return f"{coup.winner.title()} {high}-{low}"
+
+
+def _with(earlier: tuple[Withdrawn, ...], latest: Withdrawn) -> tuple[Withdrawn, ...]:
+    if latest in earlier:
+        return earlier
+    if any(one.result == latest.result for one in earlier):  # the same totals, with another pair
+        latest = replace(latest, result=f"the later {latest.result}")
+    return (*earlier[:1], *(*earlier[1:], latest)[1 - MOST_WITHDRAWN :])
 
 
 def _mark(seats: Seats, seat: int, amount: Decimal) -> Seats:

@@ -12,13 +12,12 @@ from itertools import takewhile
 from smartshoe.game.cards import total
 from smartshoe.game.coup import Coup, Winner
 from smartshoe.game.rules import Side
-from smartshoe.table import seats
-from smartshoe.table.betting import betting_open
+from smartshoe.table import phases, seats
 from smartshoe.table.house import Rules
 from smartshoe.table.layout import OPENING_PLACES, borrowed, burn_left, hand_of, lay_out
 from smartshoe.table.state import Play, Pull, Table, coup_of
-from smartshoe.table.stops import last_on_show, open_alerts
-from smartshoe.table.view import UNREAD, HandView, View
+from smartshoe.table.stops import open_alerts
+from smartshoe.table.view import UNREAD, HandView, Phase, View
 from smartshoe.table.words import Step, call
 
 _RESULTS = {Winner.PLAYER: Step.PLAYER_WINS, Winner.BANKER: Step.BANKER_WINS, Winner.TIE: Step.TIE}
@@ -29,10 +28,13 @@ _HITS = {Side.PLAYER: Step.PLAYER_DRAWS, Side.BANKER: Step.BANKER_DRAWS}
 def view_of(rules: Rules, table: Table) -> View:
     play, alerts = table.play, open_alerts(rules, table)
     asked = {alert.subject for alert in alerts if alert.kind == "unreadable"}
-    view = _burn(play) if play.burn else _coup(_as_public(rules, play), asked, last_on_show(play, alerts))
+    show_last = phases.last_on_show(play, alerts)
+    view = _burn(play) if play.burn and not show_last else _coup(_as_public(rules, play), asked, show_last)
     if alerts and alerts[0].entry.stops:
         view = replace(view, step=Step.STOPPED, winner=None, call="")
-    money = seats.summary(table.seats, rules.money)
+    phase = phases.phase_of(table, (play.shoe, view.number))
+    money = seats.summary(table.seats, rules.money, due=phase is Phase.RESULT and not view.stopped)
+    no_bet = play.no_bet_coups
     return replace(
         view,
         table=rules.name,
@@ -40,17 +42,26 @@ def view_of(rules: Rules, table: Table) -> View:
         language=rules.language,
         simulated=rules.simulated,
         shoe=play.shoe,
-        unplaced=view.unplaced + len(play.held_pulls),
+        phase=phase,
+        unplaced=view.unplaced + len(play.held_pulls) + len(play.parked),
         cut_card_out=play.cut_out,
         last_coup=view.number == play.last_number,
         next_is_last=view.number < play.number == play.last_number,
         shoe_ended=play.ended,
-        no_bet=view.number in play.no_bet,
-        next_is_no_bet=view.number < play.number and play.number in play.no_bet,
-        betting_open=betting_open(play),
+        no_bet=view.number in no_bet,
+        next_is_no_bet=view.number < play.number and play.number in no_bet,
+        seen_card=play.opened_seen == play.number,
+        betting_open=not phases.why_no_bets(rules, table),
+        round_control=rules.house.round_control,
+        no_more_bets=phases.bets_called_off(table) and phases.before_first_card(play),
+        bets_until=table.bets.until,
+        holder=money["holder"],
+        player_cards_to=None if play.number in no_bet else money["player_cards_to"],
+        mending=phases.is_reopened(table),
         dealer=table.dealer,
         alerts=alerts,
         notice=table.notice,
+        brief_notice=table.brief_notice,
         results=_coups(play.results),
         limits=money["limits"],
         seats=money,
@@ -84,12 +95,14 @@ def _as_public(rules: Rules, play: Play) -> Play:
 def _coup(play: Play, asked: set[str], show_last: bool) -> View:
     last = play.last
     if last and show_last:
+        waiting = 0 if play.burn else len(play.pulls)
         if last.void:
-            return View(number=last.number, step=Step.SHOE_ENDED if play.ended else Step.VOID)
+            step = Step.SHOE_ENDED if play.ended else Step.VOID
+            return View(number=last.number, step=step, unplaced=waiting)
         view, coup = _hands(last.pulls, set())
         step = _RESULTS[coup.winner] if coup.winner else Step.STOPPED
         return replace(
-            view, number=last.number, step=step, winner=coup.winner, call=call(coup), unplaced=len(play.pulls)
+            view, number=last.number, step=step, winner=coup.winner, call=call(coup), unplaced=waiting
         )
     view, coup = _hands(play.pulls, asked)
     count = len(play.pulls)

@@ -5,21 +5,21 @@ from dataclasses import replace
 from smartshoe.errors import InputError
 from smartshoe.table import protection
 from smartshoe.table.alerts import Alert
-from smartshoe.table.betting import before_first_card
-from smartshoe.table.closing import discard, set_aside, void_open_coup
+from smartshoe.table.closing import discard, set_aside, take_away, void_open_coup
 from smartshoe.table.events import BurnEvent, CutEvent, ShoeEvent
 from smartshoe.table.inputs import Drawn
 from smartshoe.table.layout import burn_left, unread
-from smartshoe.table.state import Play, Pull, coup_of, unpack
+from smartshoe.table.phases import before_first_card, is_reopened
+from smartshoe.table.state import Play, coup_of, unpack
 from smartshoe.table.turn import Turn
 
 
 def begin_shoe(turn: Turn) -> None:
-    if turn.table.announced == turn.play.key:
+    if is_reopened(turn.table):
         # Its result was withdrawn and its cards undone; the money must still go back.
         void_open_coup(turn)
     play = turn.play
-    set_aside(turn, (*(() if play.burn else play.pulls), *play.held_pulls))
+    set_aside(turn, (*(play.parked if play.burn else play.pulls), *play.held_pulls))
     used = play.shoe == 0 or play.number > 1 or bool(play.gone or play.pulls)
     if used and turn.rules.protected:
         remembered = protection.remember(unpack(play.gone), map(coup_of, play.results))
@@ -36,7 +36,10 @@ def new_shoe(turn: Turn) -> None:
     mid_coup = turn.play.mid_coup and not before_first_card(turn.play)
     if mid_coup and not turn.is_open("resumed"):
         raise InputError("No new shoe in mid-coup: finish the coup or void it first")
-    turn.heed_supervisor("new")
+    if mid_coup or is_reopened(turn.table):
+        turn.heed_disclosure("new")
+    else:
+        turn.heed_supervisor("new")
     if mid_coup:
         void_open_coup(turn)  # with buttons alone, this is the way to void a resumed coup
     else:
@@ -48,9 +51,15 @@ def end_shoe(turn: Turn) -> None:
     if turn.play.mid_coup:
         void_open_coup(turn)
     discard(turn, turn.play.pulls)
-    set_aside(turn, turn.play.held_pulls)
-    turn.set(last_number=turn.play.number - 1, burn=0, pulls=(), held=(), stops=())
+    set_aside(turn, (*turn.play.parked, *turn.play.held_pulls))
+    turn.set(last_number=turn.play.number - 1, burn=0, pulls=(), parked=(), held=(), stops=())
     turn.forget_undo()
+
+
+def begin_burn(turn: Turn, count: int) -> None:
+    """Between coups. Cards that wait for the next one go on waiting."""
+    if count and not turn.play.burn and not turn.play.ended:
+        turn.set(burn=count, pulls=(), parked=turn.play.pulls, resting=False)
 
 
 def go_on_burning(turn: Turn) -> None:
@@ -72,7 +81,7 @@ def go_on_burning(turn: Turn) -> None:
             turn.open(Alert("burn-short", detail=f"{left} more to burn."))
     elif play.showing or not turn.rules.house.show_ends_burn:
         discard(turn, burned)
-        turn.set(burn=0, pulls=())
+        turn.set(burn=0, pulls=play.parked, parked=())
         turn.dismiss("burn-short")
 
 
@@ -83,12 +92,12 @@ def press_cut(turn: Turn) -> None:
         raise InputError("The cut card is already out")
     out = (*play.pulls, *play.held_pulls)
     if out and out[-1].card is None and not out[-1].fate:
-        _take_away(turn, out[-1])
+        take_away(turn, out[-1:])
         cut_card_passed(turn)
         return
     if turn.is_open("unreadable") and (index := unread(play)) is not None:
         # Cards have followed the pass that is asked for, so the croupier must vouch for the hands.
-        _take_away(turn, play.pulls[index])
+        take_away(turn, [play.pulls[index]])
         cut_card_passed(turn)
         turn.set(stops=(*play.stops, Alert("check-hands", detail="An earlier pass was the cut card.")))
         return
@@ -116,11 +125,3 @@ def call_last_coup(turn: Turn) -> None:
     last = play.number + (rule == "always-one-more" or (rule == "one-more" and not came_first))
     turn.set(cut_out=True, last_number=last)
     turn.emit(CutEvent(event="cut", shoe=play.shoe, last=last))
-
-
-def _take_away(turn: Turn, pull: Pull) -> None:
-    play = turn.play
-    turn.set(
-        pulls=tuple(other for other in play.pulls if other is not pull),
-        held=tuple(other for other in play.held if other is not pull),
-    )

@@ -1,6 +1,7 @@
 """The table's state. It holds face-down cards, so only secrecy.py may turn it into something to show.
 
-The journal stores it as JSON: a field may be added with a default, but never renamed or reused.
+The journal stores it as JSON: a field may be added with a default, but never renamed or reused. Where a
+default is not enough, checkpoint.py migrates.
 """
 
 from collections.abc import Iterable
@@ -16,6 +17,7 @@ from smartshoe.table.seats import Seats
 
 # The house's answer to an overdraw; "own" marks the next coup's cards while the last one is mended.
 Fate = Literal["next", "burn", "no-bet", "own"]
+CoupKey = tuple[int, int]  # shoe, number
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Pull:
     inspected: bool = False  # game protection has seen it
     shown: str = ""  # the place at which it was disclosed
     fate: Fate | None = None
+    exposed: bool = False  # someone saw it before show
 
 
 @dataclass(frozen=True)
@@ -57,16 +60,23 @@ class Play:
     last: Closed | None = None
     results: tuple[str, ...] = ()  # each standing coup's cards, packed
     gone: str = ""  # every card before `pulls`, packed; kept only where it is counted
-    no_bet: tuple[int, ...] = ()  # the numbers of no-bet coups, from the last one on
+    no_bet: tuple[int, ...] = ()  # the numbers of declared no-bet coups, from the last one on
     cut_out: bool = False
     cut_passed: bool = False  # its pass is accounted for
     cut_pressed: float | None = None  # when, while its pass may still come
     no_card: bool = False  # the newest pass was answered as no card, and so may have been the cut card
     last_number: int | None = None
+    resting: bool = False  # nothing has been drawn or shown since the last result, so it stays on show
+    opened_seen: int = 0  # the number of a coup that opens with a card that players could have seen
+    parked: tuple[Pull, ...] = ()  # carried cards, while `pulls` are a burn's
 
     @property
-    def key(self) -> tuple[int, int]:
+    def key(self) -> CoupKey:
         return self.shoe, self.number
+
+    @property
+    def no_bet_coups(self) -> frozenset[int]:
+        return frozenset((*self.no_bet, self.opened_seen)) - {0}
 
     @property
     def ended(self) -> bool:
@@ -82,8 +92,17 @@ class Play:
 
     @property
     def between_coups(self) -> bool:
-        """No card of the open coup is out, but for hidden ones carried over from an overdraw."""
+        """No card of the open coup is out, but for those carried over from an overdraw, which wait."""
         return all(pull.fate in ("next", "no-bet") and not pull.shown for pull in self.pulls)
+
+
+@dataclass(frozen=True)
+class BetsCall:
+    """Under round control, the last of "bets open" and "no more bets"."""
+
+    key: CoupKey = (0, 0)
+    open: bool = False
+    until: float | None = None  # when the countdown ends
 
 
 @dataclass(frozen=True)
@@ -92,13 +111,19 @@ class Table:
     undo: tuple[Play, ...] = ()
     alerts: tuple[Alert, ...] = ()  # those that an undo must not close
     seats: Seats = field(default_factory=Seats)
-    announced: tuple[int, int] = (0, 0)  # the newest coup announced or voided, which `seats.last` settled
+    announced: CoupKey = (0, 0)  # the newest coup announced or voided, which `seats.last` settled
     past: tuple[str, ...] = ()  # earlier shoes, as game protection remembers them
     dealer: str = ""
     notice: str = ""
     mode: str = ""
     live: bool = False
     entries: int = 0
+    brief_notice: str = ""  # for a line of 20 characters
+    # The entries of the latest cards disclosed, each with the coup in which it first was. No undo hides them.
+    seen: tuple[tuple[int, CoupKey], ...] = ()
+    bets: BetsCall = BetsCall()
+    run: str = ""  # random for each start; it makes the ids of rounds
+    rounds: tuple[tuple[CoupKey, str], ...] = ()  # the ids that earlier runs gave to coups that are alive
 
 
 # The journal stores the state, undo history and all, with every input, so a shoe's cards are packed as text.

@@ -1,8 +1,11 @@
 """Which alerts are open. Those that follow from the cards are derived, so any mending settles them."""
 
+from collections.abc import Sequence
+
 from smartshoe.table.alerts import CATALOGUE, Alert
 from smartshoe.table.house import Rules
 from smartshoe.table.layout import MOST_CARDS, burn_left, lay_out, unread
+from smartshoe.table.phases import may_be_seen
 from smartshoe.table.state import Play, Pull, Table
 from smartshoe.table.words import place_name
 
@@ -14,7 +17,7 @@ def open_alerts(rules: Rules, table: Table) -> tuple[Alert, ...]:
     """Most urgent first."""
     play = table.play
     stored = (*table.alerts, *play.stops)
-    derived = _about_the_cards(rules, play)
+    derived = _about_the_cards(rules, table)
     if not derived and not any(alert.entry.stops for alert in stored):
         derived = _about_the_next_card(rules, table)
     alerts = (*stored, derived) if derived else stored
@@ -25,18 +28,14 @@ def stopped(rules: Rules, table: Table) -> bool:
     return any(alert.entry.stops for alert in open_alerts(rules, table))
 
 
-def last_on_show(play: Play, alerts: tuple[Alert, ...]) -> bool:
-    """Whether the hands on the displays are the last coup's. A correction means what is on show."""
-    asking = any(alert.kind == "unreadable" for alert in alerts)
-    return play.last is not None and not play.burn and play.between_coups and not asking
-
-
 def cards_left(rules: Rules, play: Play) -> int:
     """Only table mode counts the shoe down."""
-    return rules.decks * 52 - len(play.gone) // 2 - len(play.pulls)
+    return rules.decks * 52 - len(play.gone) // 2 - len(play.pulls) - len(play.parked)
 
 
-def _overdraw(rules: Rules) -> Alert:
+def _overdraw(rules: Rules, table: Table, extras: Sequence[Pull]) -> Alert:
+    if rules.house.overdraw == "next" and any(may_be_seen(rules, table, pull) for pull in extras):
+        return Alert("overdraw", detail=f"The card may have been seen, so it {_FATES['no-bet']}.")
     return Alert("overdraw", detail=f"By house rule the card {_FATES[rules.house.overdraw]}.")
 
 
@@ -44,16 +43,16 @@ def _unreadable(place: str) -> Alert:
     return Alert("unreadable", place, f"Key in {place_name(place)}.")
 
 
-def _about_the_cards(rules: Rules, play: Play) -> Alert | None:
-    index = unread(play)
+def _about_the_cards(rules: Rules, table: Table) -> Alert | None:
+    play, index = table.play, unread(table.play)
     if play.burn:
         return None if index is None else _unreadable("burn")
     coup, places, extras = lay_out(play.pulls)
     if coup.due is None:
-        return _overdraw(rules) if any(pull.fate is None for pull in extras) else None
+        return _overdraw(rules, table, extras) if any(pull.fate is None for pull in extras) else None
     if index is not None:
         # A face-down card cannot be looked at before show, unless there are already too many to place.
-        hidden = rules.face_down or (rules.formal and play.between_coups)
+        hidden = rules.face_down or play.between_coups
         if play.showing or not hidden or len(play.pulls) > MOST_CARDS:
             return _unreadable(places[index])
     # That a card is due is a secret until the cards are shown.
@@ -74,8 +73,10 @@ def _about_the_next_card(rules: Rules, table: Table) -> Alert | None:
         return Alert("shoe-ended")
     if play.burn:
         return Alert("burn-count") if burn_left(play) == 0 and rules.house.show_ends_burn else None
+    if table.bets.open and table.bets.key == play.key and not pull.fate:
+        return Alert("early-card")
     if table.live and not rules.formal and not play.pulls and not pull.fate and play.last:
         since = pull.time - max((earlier.time for earlier in play.last.pulls), default=0)
         if not play.last.void and 0 <= since < rules.house.overdraw_seconds:
-            return _overdraw(rules)
+            return _overdraw(rules, table, [pull])
     return None

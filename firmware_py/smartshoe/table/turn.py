@@ -5,15 +5,26 @@ from typing import Any
 
 from smartshoe.errors import InputError
 from smartshoe.table.alerts import Alert
-from smartshoe.table.events import Event, Moment, OverrideEvent, ShoeEndEvent, ShoeEvent, cleared, raised
+from smartshoe.table.events import Event, Moment, OverrideEvent, cleared, raised
 from smartshoe.table.house import Rules
 from smartshoe.table.inputs import Sender
+from smartshoe.table.news import news
+from smartshoe.table.phases import was_seen
+from smartshoe.table.seats import VOID
 from smartshoe.table.state import Play, Table
 from smartshoe.table.stops import open_alerts
 
 
 class NeedsSupervisorError(InputError):
     """The input would be taken from a supervisor."""
+
+
+class BriefRefusalError(InputError):
+    """A refusal that a table with only buttons and a pole display must understand too."""
+
+    def __init__(self, text: str, brief: str) -> None:
+        super().__init__(text)
+        self.brief = brief
 
 
 class Turn:
@@ -26,7 +37,7 @@ class Turn:
         self.undoable = True
         self._events: list[Event] = []
         self._told = self.alerts
-        self._was = table.play
+        self._was = table
 
     @property
     def play(self) -> Play:
@@ -74,23 +85,28 @@ class Turn:
             OverrideEvent(event="override", shoe=shoe, number=number, action=action, kind=kind, via=via)
         )
 
-    def heed_supervisor(self, action: str) -> None:
-        """A croupier may not do away with what a supervisor was called to see."""
+    def heed_supervisor(self, action: str) -> bool:
+        """A croupier may not do away with what a supervisor was called to see. True if one was."""
         for alert in self.alerts:
             if alert.entry.stops and alert.entry.clearer == "supervisor" and alert.kind != "camera":
                 self.override(action, alert.kind)
-                return
+                return True
+        return False
+
+    def heed_disclosure(self, action: str) -> None:
+        """Nor with a coup of which a card has been seen, even if an undo has since turned it face down."""
+        withdrawn = self.table.seats.reopened
+        announced = withdrawn is not None and withdrawn.result != VOID
+        seen = announced or any(was_seen(self.table, pull) for pull in self.play.pulls)
+        if not self.heed_supervisor(action) and seen:
+            self.override(action, "disclosed")
 
     def is_open(self, kind: str) -> bool:
         return any(alert.kind == kind for alert in self.alerts)
 
     def mark(self) -> None:
         """Make what has happened so far a moment that the outputs show."""
-        play = self.play
-        if play.ended and not (self._was.ended and self._was.shoe == play.shoe):
-            self.emit(ShoeEndEvent(event="shoe-end", shoe=play.shoe))
-        elif self._was.ended and self._was.shoe == play.shoe and not play.ended:
-            self.emit(ShoeEvent(event="shoe", shoe=play.shoe, decks=self.rules.decks))
+        self._events += news(self.rules, self._was, self.table)
         alerts = self.alerts
         for alert in self._told:
             if alert not in alerts:
@@ -99,4 +115,4 @@ class Turn:
             if alert not in self._told:
                 self.emit(raised(alert))
         self.moments.append(Moment(self.table, self._events))
-        self._events, self._told, self._was = [], alerts, play
+        self._events, self._told, self._was = [], alerts, self.table

@@ -1,6 +1,7 @@
 """What may be shown now. Outputs get this and the public events, never the table's state."""
 
 from dataclasses import asdict, dataclass, field
+from enum import StrEnum
 from typing import Any, Literal
 
 from smartshoe.game.coup import Coup, Winner
@@ -12,6 +13,14 @@ from smartshoe.table.words import Language, Step
 Mode = Literal["assist", "table", "training"]
 
 UNREAD = "?"
+_NOT_SERVED = ("results", "seats", "bets_until", "brief_notice")
+
+
+class Phase(StrEnum):
+    BETTING = "betting"
+    DEALING = "dealing"
+    RESULT = "result"  # announced or voided, and it can still be corrected
+    FINAL = "final"
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,7 @@ class View:
     simulated: bool = False
     shoe: int = 1
     number: int = 1  # of the coup on show
+    phase: Phase = Phase.BETTING  # of that coup
     step: Step = Step.PLAYER_CARD
     player: HandView = HandView()
     banker: HandView = HandView()
@@ -44,10 +54,18 @@ class View:
     shoe_ended: bool = False
     no_bet: bool = False
     next_is_no_bet: bool = False
+    seen_card: bool = False  # why the open coup takes no bets
     betting_open: bool = False
+    round_control: bool = False
+    no_more_bets: bool = False  # it has been called, and no card has followed
+    bets_until: float | None = None  # the countdown's end, on the session's clock
+    holder: int | None = None  # the seat that has the shoe, at a player-dealt table
+    player_cards_to: int | None = None
+    mending: bool = False  # the last result is withdrawn, and its coup is open again
     dealer: str = ""
     alerts: tuple[Alert, ...] = ()  # most urgent first; any that stop play come before the rest
     notice: str = ""  # why the last input was refused
+    brief_notice: str = ""
     results: tuple[Coup, ...] = ()  # the shoe's standing coups, oldest first
     limits: dict[str, Any] = field(default_factory=dict)
     seats: dict[str, Any] | None = None  # for the console, not for the public
@@ -56,6 +74,11 @@ class View:
     @property
     def stopped(self) -> bool:
         return self.step is Step.STOPPED
+
+    @property
+    def closed(self) -> bool:
+        """The coup on show is over, so `unplaced` cards wait for the next."""
+        return self.phase in (Phase.RESULT, Phase.FINAL)
 
     def headline(self, language: Language | None = None) -> str:
         """The next step, the result or the alert that stops play, in at most 20 characters."""
@@ -70,7 +93,7 @@ class View:
 
     def as_json(self) -> dict[str, Any]:
         """The public view, as `GET /api/state` serves it."""
-        state = {name: value for name, value in vars(self).items() if name not in ("results", "seats")}
+        state = {name: value for name, value in vars(self).items() if name not in _NOT_SERVED}
         return state | {
             "player": asdict(self.player),
             "banker": asdict(self.banker),

@@ -64,11 +64,16 @@ _ACTIONS: dict[str, Callable[[_Request], inputs.Input]] = {
     "void": lambda r: inputs.Void(r.last),
     "clear": lambda r: inputs.Clear(r.kind),
     "mismatch": lambda _: inputs.Report("mismatch"),
-    "exposed": lambda _: inputs.Report("exposed"),
+    "exposed": lambda r: inputs.Report("exposed", r.place or ""),
+    "burn": lambda r: inputs.BurnCard(r.place or ""),
+    "open-bets": lambda _: inputs.OpenBets(),
+    "close-bets": lambda _: inputs.CloseBets(),
     "no-bet": lambda _: inputs.NoBet(),
     "dealer": lambda r: inputs.ChangeDealer(r.name.strip()),
     "bet": _bet,
-    "settle": lambda r: inputs.SettleCommission(_needs(r.seat, "seat")),
+    "settle": lambda r: inputs.SettleCommission(
+        _needs(r.seat, "seat"), None if r.amount is None else parse_amount(r.amount)
+    ),
     "leave": lambda r: inputs.LeaveSeat(_needs(r.seat, "seat")),
     "pass": lambda r: inputs.PassShoe(r.seat),
     "stand": lambda _: inputs.Stand(),

@@ -3,7 +3,9 @@
 import asyncio
 import hmac
 import json
+import math
 import secrets
+import time
 from typing import Any, get_args
 
 from aiohttp import web
@@ -24,7 +26,13 @@ MAX_WAITING = 16  # actions
 
 def public_state(view: View) -> dict[str, Any]:
     """The public view, with its headline in each language, as each page may choose its own."""
-    return view.as_json() | {"headlines": {name: view.headline(name) for name in get_args(Language)}}
+    headlines = {name: view.headline(name) for name in get_args(Language)}
+    return view.as_json() | {"headlines": headlines, "seconds_left": seconds_left(view, time.monotonic())}
+
+
+def seconds_left(view: View, now: float) -> int | None:
+    """Until the bets close."""
+    return None if view.bets_until is None else max(0, math.ceil(view.bets_until - now))
 
 
 # Made now, so that a page can still be blanked when the making of its state is what has failed.

@@ -9,7 +9,7 @@ from smartshoe.journal.records import JournalRecords
 from smartshoe.table.events import Event
 from smartshoe.table.ports import SessionPort
 from smartshoe.table.view import View
-from smartshoe.web.console import BLANK_STATE, Console, public_state
+from smartshoe.web.console import BLANK_STATE, Console, public_state, seconds_left
 from smartshoe.web.gate import Gate
 from smartshoe.web.pin_codes import PinCodes
 from smartshoe.web.server import STATIC, Server
@@ -21,6 +21,8 @@ class Site:
     def __init__(self, server: Server, session: SessionPort, gate: Gate, sources: Sources) -> None:
         self.server, self.gate, self._session = server, gate, session
         self._live = server.channel("/api/live")
+        self._view = View()
+        self._seconds_shown: int | None = None
         server.page("/", STATIC / "scoreboard.html")
         server.page("/console", STATIC / "console.html")
         server.get("/api/state", self._state)
@@ -34,9 +36,20 @@ class Site:
     def show(self, view: View, events: Sequence[Event]) -> None:
         if any(event["event"] == "draw" for event in events):
             self.gate.note_play()
-        self._live.publish(public_state(view))
+        self._publish(view)
+
+    def poll(self, now: float) -> None:
+        """The device counts the seconds down, so that no page's clock matters."""
+        if seconds_left(self._view, now) != self._seconds_shown:
+            self._publish(self._view)
+
+    def _publish(self, view: View) -> None:
+        state = public_state(view)
+        self._view, self._seconds_shown = view, state["seconds_left"]
+        self._live.publish(state)
 
     def blank(self) -> None:
+        self._view, self._seconds_shown = View(), None
         self._live.publish(BLANK_STATE)
 
     def close(self) -> None:

@@ -3,14 +3,15 @@
 import asyncio
 import shutil
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 
 from aiohttp import web
 
-from smartshoe.journal.records import JournalRecords
+from smartshoe.journal.records import JournalRecords, endings, last_seen
 from smartshoe.journal.report import dispute_report
+from smartshoe.table.events import CoupEvent, Event, VoidEvent, number_of
 from smartshoe.table.ports import SessionPort
 from smartshoe.table.view import View
 from smartshoe.table.words import Step
@@ -50,6 +51,13 @@ def jpeg(image: Image, widest: int = _WIDEST) -> bytes:
     if (scale := widest / image.shape[1]) < 1:
         image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()
+
+
+def _with_cards(void: CoupEvent | VoidEvent, events: Sequence[Event]) -> dict[str, object]:
+    """With the hands and entries that a result would have. A card that was never disclosed is None."""
+    seen = last_seen(event for event in events if number_of(event) == void["number"])
+    hands = {side: [card for hand, card, _ in seen if hand == side] for side in ("player", "banker")}
+    return {**void, **hands, "entries": [entry for *_, entry in seen]}
 
 
 class Supervisor:
@@ -93,7 +101,16 @@ class Supervisor:
         def look_up() -> dict[str, object]:
             if (shoe := records.shoe(number)) is None:
                 raise Refusal(404, f"The journal has no shoe {number}.")
-            return {"shoe": shoe, "coups": records.coups(number), "notes": records.events(number, *_NOTED)}
+            events = records.events(number, "draw", "card", "coup", "void")
+            ended = list(endings(events))
+            voids = (ending.event for ending in ended if not ending.result)
+            return {
+                "shoe": shoe,
+                "coups": [ending.result for ending in ended if ending.result],
+                "corrected": [ending.event["number"] for ending in ended if ending.corrected],
+                "voided": [_with_cards(void, events) for void in voids],
+                "notes": records.events(number, *_NOTED),
+            }
 
         return web.json_response(await asyncio.to_thread(look_up))
 

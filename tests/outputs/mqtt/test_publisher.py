@@ -63,8 +63,10 @@ def test_every_field_that_version_1_published_is_still_published(broker, smartsh
     status = closed(client)
     then = [json.loads(body) for _, body in released_payloads()]
     then = [payload for payload in then if "event" in payload or payload["closed"]]
-    for old, new in zip(then, [*heard(client, "smartshoe/table-7/events"), status], strict=True):
-        kept = old.keys() - {"time", "stream", "title", "detail", "advice"}  # those may be reworded
+    kinds = {payload.get("event") for payload in then}
+    now = [event for event in heard(client, "smartshoe/table-7/events") if event["event"] in kinds]
+    for old, new in zip(then, [*now, status], strict=True):
+        kept = old.keys() - {"time", "stream", "seq", "title", "detail", "advice"}  # words may change
         assert old.keys() <= new.keys()
         assert {name: new[name] for name in kept} == {name: old[name] for name in kept}
 

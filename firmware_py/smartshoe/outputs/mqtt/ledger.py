@@ -12,13 +12,13 @@ from pydantic import BaseModel, Field, model_validator
 
 from smartshoe.game.coup import Winner
 from smartshoe.game.roads import Result
+from smartshoe.table.state import CoupKey
 
 KEPT = 300  # between three and four shoes
 VOID = "-"
 MOST = 2**53 - 1  # the largest whole number that a page holds exactly
 
 Count = Annotated[int, Field(ge=0, le=MOST)]
-CoupKey = tuple[int, int]  # shoe, number
 _WINNERS = {winner.value[0].upper(): winner for winner in Winner}
 
 

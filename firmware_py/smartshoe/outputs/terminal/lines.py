@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from smartshoe.table.alerts import CONFIRMED_BY_SHOW, Alert
 from smartshoe.table.events import Event
+from smartshoe.table.seat_words import seat_sentence
 from smartshoe.table.view import HandView, View
 from smartshoe.table.words import in_terms
 
@@ -60,8 +61,12 @@ def tags(view: View) -> list[str]:
         "END OF SHOE": view.shoe_ended and view.winner is not None,
         "NO BETS": view.no_bet,
         "NO BETS ON THE NEXT": view.next_is_no_bet,
+        "BETS OPEN": view.round_control and view.betting_open,
+        "NO MORE BETS": view.no_more_bets,
+        f"seat {view.holder} has the shoe": view.holder,
+        f"Player's cards to seat {view.player_cards_to}": view.player_cards_to,
         f"burn card {view.burn_card}": view.burn_card,
-        f"{view.unplaced} more out": view.unplaced,
+        f"{view.unplaced} {'waiting' if view.closed else 'more out'}": view.unplaced,
     }
     return [mark for mark, applies in marks.items() if applies]
 
@@ -92,6 +97,8 @@ def remarks(event: Event) -> Iterator[str]:
             yield f"ALERT ({alert.kind}): {alert.entry.title}. {what_to_do(alert)}"
         case "correction" if event["action"] == "undo":
             yield "Undone"
+        case "correction" if event["action"] == "burn":
+            yield "Card burned"
         case "void":
             fate = "result withdrawn" if event["announced"] else "void"
             yield f"Shoe {event['shoe']} coup {event['number']}: {fate}"
@@ -99,6 +106,15 @@ def remarks(event: Event) -> Iterator[str]:
             yield f"Cut card: coup {event['last']} is the last of the shoe"
         case "dealer":
             yield f"New dealer {event['name']}".strip()
+        case "no-bet":
+            bets = "NO BETS. Any that are entered stand" if event["no_bet"] else "no longer a no-bet coup"
+            yield f"Coup {event['number']}: {bets}"
+        case "bets-open":
+            yield f"Coup {event['number']}: bets open" + (
+                f" for {event['seconds']} s" if event["seconds"] else ""
+            )
+        case "no-more-bets":
+            yield f"Coup {event['number']}: no more bets"
         case "refused":
             yield f"Not taken: {event['text']}"
         case "unsaved":
@@ -106,8 +122,11 @@ def remarks(event: Event) -> Iterator[str]:
 
 
 def money_calls(event: Event) -> Iterator[str]:
+    """These follow the result that they belong to."""
     if event["event"] == "settlement":
-        yield from (f"  {line['words']}" for line in event["call"])
+        yield from (f"  {line['words']}" for line in event["plain"])
+    elif sentence := seat_sentence(event):
+        yield sentence
 
 
 def _hand(hand: HandView) -> str:

@@ -26,7 +26,8 @@ _SMALLEST = (76, 22)
 
 
 def picture(view: View, columns: int, rows: int) -> Group:
-    roomy = columns >= _SMALLEST[0] and rows >= _SMALLEST[1]
+    pay_list = [Text(in_terms(line["words"], view.language)) for line in (view.seats or {}).get("plain", ())]
+    roomy = columns >= _SMALLEST[0] and rows - len(pay_list) >= _SMALLEST[1]
     heading = " · ".join((view.table, f"shoe {view.shoe}", f"coup {view.number}", *tags(view)))
     hands = Table.grid(expand=True)
     for _ in range(2):
@@ -37,7 +38,7 @@ def picture(view: View, columns: int, rows: int) -> Group:
     )
     # A lesson's mistakes need the room.
     felt = [] if view.training and view.training.get("finished") else [hands]
-    return Group(Text(heading, "bold"), _headline(view, columns, roomy), *felt, *_notes(view))
+    return Group(Text(heading, "bold"), _headline(view, columns, roomy), *felt, *_notes(view), *pay_list)
 
 
 def _headline(view: View, columns: int, roomy: bool) -> RenderableType:

@@ -66,6 +66,7 @@ class Station:
     raised: tuple[Alert, ...] = ()  # by devices and people, so no undo closes them
     notice: str = ""
     entries: int = 0
+    run: str = ""  # as in `Start`
 
     @property
     def alerts(self) -> tuple[Alert, ...]:

@@ -72,7 +72,7 @@ def _apply(station: Station, happened: i.Input, now: float) -> Iterator[Station]
     lesson, kinds = station.lesson, {alert.kind for alert in station.alerts}
     match happened:
         case i.Start():
-            yield station
+            yield replace(station, run=happened.run)
         case i.BeginLesson(trainee, style):
             yield from _begin(station, trainee, style)
         case i.ChangeDealer(name):

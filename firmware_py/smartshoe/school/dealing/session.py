@@ -8,7 +8,7 @@ from functools import partial
 
 from smartshoe.config.school import SchoolSettings
 from smartshoe.errors import InputError
-from smartshoe.runtime.session import Session
+from smartshoe.runtime.session import Session, starting
 from smartshoe.school.dealing import machine
 from smartshoe.school.dealing.lesson import Lesson, Station
 from smartshoe.school.dealing.telling import view_of
@@ -16,7 +16,7 @@ from smartshoe.school.marks import Mark
 from smartshoe.school.records import SchoolRecords, clean_name
 from smartshoe.table.events import Moment
 from smartshoe.table.house import Rules
-from smartshoe.table.inputs import EndLesson, Input, Sender, Start
+from smartshoe.table.inputs import EndLesson, Input, Sender
 
 _SELF = Sender("smartshoe")
 
@@ -74,5 +74,5 @@ def open_training(
     session = TrainingSession(rules, school, clock)
     if warning := session.records.newcomer_warning(clean_name(school.trainee)):
         print(warning, file=sys.stderr)
-    session.submit(Start(), _SELF)
+    session.submit(starting(), _SELF)
     return session

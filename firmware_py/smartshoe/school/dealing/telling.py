@@ -18,12 +18,13 @@ from smartshoe.table.events import (
     Event,
     Placing,
     TrainingEvent,
+    VoidEvent,
     cleared,
     hands_of,
     raised,
 )
 from smartshoe.table.house import Rules
-from smartshoe.table.view import UNREAD, HandView, View
+from smartshoe.table.view import UNREAD, HandView, Phase, View
 from smartshoe.table.words import Step, call, in_terms
 
 _RESULTS = {Winner.PLAYER: Step.PLAYER_WINS, Winner.BANKER: Step.BANKER_WINS, Winner.TIE: Step.TIE}
@@ -63,6 +64,7 @@ def view_of(rules: Rules, school: SchoolSettings, station: Station) -> View:
         view,
         table=rules.name,
         mode="training",
+        phase=Phase.RESULT if view.winner else Phase.DEALING,
         language=rules.language,
         simulated=rules.simulated,
         shoe=lesson.serial,
@@ -196,7 +198,7 @@ def events_between(rules: Rules, school: SchoolSettings, before: Station, after:
     if old.serial != new.serial:
         events.append({"event": "shoe", "shoe": new.serial, "decks": rules.decks})
     else:
-        events += _play_between(old, new)
+        events += _play_between(old, new, f"{after.run}-{new.serial}")
     if (old.serial, old.dealt, old.ended) != (new.serial, new.dealt, new.ended):
         events.append(TrainingEvent({"event": "training", **new.score(school)}))
     was, now = before.alerts, after.alerts
@@ -205,14 +207,21 @@ def events_between(rules: Rules, school: SchoolSettings, before: Station, after:
     return events
 
 
-def _play_between(old: Lesson, new: Lesson) -> Iterator[Event]:
+def _play_between(old: Lesson, new: Lesson, rounds: str) -> Iterator[Event]:
+    """`rounds` begins the id of each coup."""
     shoe = new.serial
+
+    def void(number: int, announced: bool) -> VoidEvent:
+        return VoidEvent(
+            event="void", shoe=shoe, number=number, announced=announced, round=f"{rounds}-{number}"
+        )
+
     withdrawn = [dealt for dealt in old.dealt[-2:] if dealt not in new.dealt[-3:]]
     closed = [dealt for dealt in new.dealt[-2:] if dealt not in old.dealt[-3:]]
     for dealt in withdrawn:
-        yield {"shoe": shoe, "event": "void", "number": dealt.number, "announced": not new.exam}
+        yield void(dealt.number, not new.exam)
     if new.number > old.number and not closed:
-        yield {"shoe": shoe, "event": "void", "number": old.number, "announced": False}
+        yield void(old.number, False)
     number, felt = closed[-1] if closed else Dealt(new.number, new.felt)
     known = next(
         (known for n, known in (Dealt(old.number, old.felt), *withdrawn) if n == number), Felt((), True)
@@ -229,10 +238,10 @@ def _play_between(old: Lesson, new: Lesson) -> Iterator[Event]:
     for error, told in felt.mistakes[len(known.mistakes) :]:
         yield {"shoe": shoe, "event": "mistake", "number": number, "error": error, "text": told}
     for dealt in closed:
-        yield _coup_event(shoe, dealt, new.trainee)
+        yield _coup_event(shoe, dealt, new.trainee, f"{rounds}-{dealt.number}")
 
 
-def _coup_event(shoe: int, dealt: Dealt, trainee: str) -> CoupEvent:
+def _coup_event(shoe: int, dealt: Dealt, trainee: str, name: str) -> CoupEvent:
     felt, coup = dealt.felt, dealt.felt.coup
     cards = [felt.moves[index] for index, place in felt.places.items() if place != ASIDE]
     return {
@@ -245,4 +254,5 @@ def _coup_event(shoe: int, dealt: Dealt, trainee: str) -> CoupEvent:
         "entries": [move.entry for move in cards],
         "keyed": [move.keyed for move in cards],
         **flags(coup),
+        "round": name,
     }

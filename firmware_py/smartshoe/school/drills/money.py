@@ -11,7 +11,8 @@ from smartshoe.school import explain
 from smartshoe.school.drills.question import Choice, Drill, Question, Round, hands_of, random_coup
 from smartshoe.table import seats
 from smartshoe.table.house import Rules
-from smartshoe.table.seats import Action, Seats
+from smartshoe.table.pay_list import Action
+from smartshoe.table.seats import Seats
 
 # Stakes as chips make them: the step, and the most steps.
 STAKES = {"hundreds": (100, 30), "twenty-fives": (25, 40), "fives": (5, 40), "odd": (1, 400)}

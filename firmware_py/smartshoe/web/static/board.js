@@ -20,11 +20,36 @@ function heading(view) {
   ];
 }
 
+function betsCall(view) {
+  if (view.betting_open) return "Place your bets";
+  if (view.next_is_no_bet) return "No bets on the next coup";
+  if (view.no_bet && view.phase === "betting") return "No bets";
+  return view.no_more_bets ? "No more bets" : "";
+}
+
+/** Under a result, what comes next. With no result on show the headline says it, and this only counts down. */
+function comingUp(view) {
+  if (view.stopped) return [];
+  const closed = ["result", "final"].includes(view.phase);
+  const call = (closed || view.step.includes("burn")) && betsCall(view);
+  const counting = view.seconds_left !== null;
+  return [
+    (call || counting) &&
+      h("p", { class: `bets ${view.betting_open ? "open" : ""}` }, call && t(call), counting && h("b", {}, view.seconds_left)),
+    closed && view.unplaced > 0 && h("p", { class: "waiting" }, t("Cards waiting: {}", view.unplaced)),
+  ];
+}
+
+const seats = ({ holder, player_cards_to }) =>
+  [["Holds the shoe", holder], ["Player's cards", player_cards_to]].map(
+    ([label, seat]) => seat && h("span", { class: "seat-role" }, h("small", {}, t(label)), t("Seat {}", seat)),
+  );
+
 function verdict(view) {
   const burning = view.burn_card && view.step.includes("burn");
   // These steps are the croupier's business; the players are told what they mean for them.
   const forPlayers = {
-    "player-card": view.betting_open && !view.no_bet && "Place your bets",
+    "player-card": view.phase === "betting" || view.no_more_bets ? betsCall(view) : "",
     "burn-card": "New shoe",
     "end-burn": "New shoe",
     show: "Cards are dealt",
@@ -83,7 +108,7 @@ function limits({ minimum, maximum, side_minimum, side_maximum }) {
 export function createBoard(box) {
   const top = h("header", { class: "top" });
   const hands = [createHand("player"), createHand("banker")];
-  const centre = h("div", { class: "verdict", "aria-live": "polite" });
+  const [centre, next] = [h("div", { "aria-live": "polite" }), h("div", { class: "coming" })];
   const tally = h("div", { class: "counts" });
   const asks = h("div", { class: "ask" });
   const foot = h("footer", { class: "limits" });
@@ -92,7 +117,7 @@ export function createBoard(box) {
     "div",
     { class: "board" },
     top,
-    h("div", { class: "coup felt" }, hands[0].element, centre, hands[1].element),
+    h("div", { class: "coup felt" }, hands[0].element, h("div", { class: "verdict" }, centre, next), hands[1].element),
     roads.map(({ kind, road, label }) => h("figure", { class: kind }, road, label)),
     h("div", { class: "summary" }, tally, asks),
     foot,
@@ -109,14 +134,15 @@ export function createBoard(box) {
     follow(view.language);
     put(top, heading(view));
     hands.forEach((hand) => hand.update(view));
-    const told = [view.step, view.headlines, view.reasons, view.betting_open, view.no_bet, view.burn_card];
+    const told = [view.step, view.headlines, view.reasons, betsCall(view), view.burn_card];
     redraw(centre, [told, language], () => verdict(view));
+    put(next, comingUp(view));
     for (const { kind, road, label } of roads) {
       label.textContent = named(kind);
       drawRoad(road, kind, view.roads, language);
     }
     redraw(tally, [view.roads.counts, language], () => counts(view.roads));
     redraw(asks, [view.roads.ask, language], () => ask(view.roads));
-    put(foot, limits(view.limits));
+    put(foot, seats(view), limits(view.limits));
   };
 }

@@ -6,7 +6,7 @@ export const CHINESE = {
   "Banker pair": "庄对", "Player pair": "闲对", "Bead plate": "珠盘路", "Big road": "大路", "Big eye boy": "大眼仔",
   "Small road": "小路", "Cockroach pig": "曱甴路", "If next": "问路", "Table limits": "限红", "Side bets": "边注",
   "from {}": "最低 {}", "up to {}": "最高 {}", Training: "培训", Simulated: "模拟", "No bets": "免注局",
-  "No bets on the next coup": "下一局免注", "Next coup is the last": "下一局为最后一局", "The last coup now: {}": "上一局现为：{}",
+  "No bets on the next coup": "下一局免注", "Next coup is the last": "下一局为最后一局",
   "Last coup": "最后一局", "Cut card out": "切牌已出", "Place your bets": "请下注", "New shoe": "新靴",
   "End of shoe": "本靴结束", "Cards are dealt": "等待开牌", "One moment, please": "请稍候",
 
@@ -24,6 +24,8 @@ export const CHINESE = {
   "Its result will not count. Stakes are returned.": "该局结果无效，退回注码。", "Start a new shoe?": "开始新靴？",
   "The roads will be cleared.": "路单将被清空。", "Start it": "确认开始", "Change dealer": "更换荷官",
   "Name or number": "姓名或工号", "The table has moved on. Look again before you press.": "牌局已有变化，请核对后再按。",
+  "Which card was exposed?": "哪张牌曝光？", "Burn a card": "销一张牌", "Burn which card?": "销哪张牌？", "Burn it": "销掉此牌",
+  "The next card drawn": "下一张抽出的牌", "No card of the open coup is out": "本局尚未发牌",
   "Correct the last coup": "更正上一局", "The device did not answer.": "设备没有响应。",
 
   // PINs
@@ -35,9 +37,12 @@ export const CHINESE = {
 
   // Seats
   "Seat {}": "{}号位", Collect: "收", Pay: "赔", "Stand-off": "打和", "Return the stake": "退回注码",
-  "Settle by hand": "人工结算", "No chips move": "筹码不动", "{} commission deducted": "已扣佣金 {}",
+  "Settle by hand": "人工结算", "Nothing more": "无需再动", "{} commission deducted": "已扣佣金 {}",
   "mark {} commission": "记佣金 {}", "take off {} commission": "减佣金 {}", Stake: "注码", "Place the bet": "下注",
-  "Correction: these amounts mend the last settlement.": "更正：以下金额用于修正上次结算。",
+  "Corrected. If no chips have moved yet, go by the large figures.": "结果已更正。若尚未收赔，请按大字金额结算。",
+  "If {} was paid:": "若已按 {} 结算：", "Commission to settle": "待结佣金", "Part of it is settled": "部分结清",
+  Amount: "金额", "Record the payment": "记录付款", "Next coup: {}": "下一局：{}", "Open the bets": "开始下注",
+  "Bets are not open": "尚未开始下注", "Bets close in {} s": "{} 秒后停止下注",
   "Choose the bet first.": "请先选择投注项。", "Take down {}": "撤回 {}", "Commission of {} is settled": "佣金 {} 已结清",
   "Give the shoe to this seat": "把牌靴交给此位", "Pass the shoe": "传靴", "Holds the shoe": "持靴",
   "Player's cards": "看闲家牌", "Owes {}": "欠佣 {}", "Refund {}": "应退 {}", "No more bets": "停止下注",
@@ -50,6 +55,8 @@ export const CHINESE = {
   Corrections: "更正", Overrides: "主管操作", Open: "查看", "Earlier shoes": "更早的牌靴", Time: "时间", Result: "结果",
   "Save a report": "保存报告", Journal: "记录", "Running for": "已运行", Version: "版本",
   Pictures: "图片", "No picture": "无图片", "Keyed in": "人工输入", Void: "作废", Correction: "更正",
+  Corrected: "已更正", "Result withdrawn": "结果已撤回", "Void, then undone": "作废后已撤销", "Not disclosed": "未公开",
+  "Saved among this browser's downloads.": "已保存到浏览器的下载中。", "Not saved: {}": "未保存：{}",
   Override: "主管操作", "Open alerts": "当前警报", None: "无", "Sharpness {}": "清晰度 {}",
   "The camera's view is shown only between shoes.": "摄像头画面仅在两靴之间显示。",
   "Lay a card on the window, with its corner in view. Focus for the highest figure.": "将一张牌放在窗口上并露出牌角，调焦至数值最高。",
@@ -69,9 +76,10 @@ export const CHINESE_ADVICE = {
   "too-many-copies": "同一张牌出现的次数超过副数。请更正、将本局作废，或解除后继续。",
   foreign: "有一张牌的印刷与本场用牌不符。请检查后将本局作废，或解除后继续。",
   mismatch: "暂勿赔付。请按桌面更正后解除，或将本局作废。",
-  exposed: "刚抽出的牌已曝光。解除后按本场规则处理。",
+  exposed: "有一张牌提前曝光。解除后按本场规则处理。",
   unreadable: "请输入这张牌。若没有牌、是两张牌或是切牌，请按相应按钮。",
   overdraw: "本局完成后多抽了一张牌。解除后按本场规则处理；若并未抽牌，请撤销。",
+  "early-card": "尚未停止下注即抽出了一张牌。解除后停止下注并发出该牌，或将其销掉。",
   unclear: "有一张牌可能退回了牌靴。若已发出请解除，否则请按“没有牌”。",
   "burn-count": "销牌确认前多抽了一张牌。解除后该牌一并销掉；若并未抽牌，请撤销。",
   "out-of-cards": "余牌不足以完成本局。解除后本局作废、本靴结束。",

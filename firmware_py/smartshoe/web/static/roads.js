@@ -52,7 +52,10 @@ export const drawMark = (kind, cell, language) =>
   svg("svg", { class: "mark", viewBox: "-10 -10 20 20" }, cell && MARKS[kind](cell, language));
 
 function cellsOf(kind, roads) {
-  if (kind === "big_road" && roads.leading_ties) return [{ column: 0, row: 0, ties: roads.leading_ties }];
+  if (kind === "big_road" && roads.leading_ties) {
+    const [banker_pair, player_pair] = ["banker_pair", "player_pair"].map((pair) => roads.bead_plate.some((tie) => tie[pair]));
+    return [{ column: 0, row: 0, ties: roads.leading_ties, banker_pair, player_pair }];
+  }
   return roads.cells?.[kind] ?? roads[kind];
 }
 

@@ -96,9 +96,9 @@ addEventListener(
 
 /**
  * Send an action, as an answer to the view `seen`. If it needs the supervisor, ask for that PIN and
- * give the rights up again afterwards. Resolves to whether the table took it.
+ * give the rights up again afterwards. Resolves to whether the table took it; `tell` hears why not.
  */
-export async function act(action, seen = device.view.seen, supervised = false) {
+export async function act(action, seen = device.view.seen, supervised = false, tell = toast) {
   if (busy) return false;
   guardAgainstDoubleTap();
   $("#toast").hidden = true;
@@ -108,7 +108,7 @@ export async function act(action, seen = device.view.seen, supervised = false) {
   const refusal = await call("/api/act", { ...action, seen }).then(() => null, (error) => error);
   await (borrowing ? stepDown() : refresh());
   busy = false;
-  if (refusal?.body.needs === "supervisor" && !supervised) return act(action, seen, true);
-  if (refusal) toast(refusal.message);
+  if (refusal?.body.needs === "supervisor" && !supervised) return act(action, seen, true, tell);
+  if (refusal) tell(refusal.message);
   return !refusal;
 }

@@ -5,7 +5,8 @@ import { createHand, sideOf } from "../coup.js";
 import { $, h, put, redraw } from "../dom.js";
 import { advice, inTerms, language, named, placeName, t } from "../words.js";
 import { act, device, toast } from "./device.js";
-import { callList } from "./seats.js";
+import { commissionDue, fit, payList } from "./pay_list.js";
+import { betsButton } from "./seats.js";
 import { ask, button, cardPad, choice, confirm } from "./sheets.js";
 
 const CONFIRMED = ["resumed", "check-hands"];
@@ -58,18 +59,25 @@ const placesOf = ({ player, banker }) =>
 const spelled = (card) => card[0].replace("T", "10") + ("♠♥♦♣"["SHDC".indexOf(card[1])] ?? "");
 
 async function mendLastCoup() {
-  const { previous, counts } = device.view;
+  const { previous } = device.view;
   if (!previous) return toast("There is no coup to mend");
   const places = placesOf(previous).map(([place, card]) => [place, `${placeName(place)}: ${spelled(card)}`]);
   const question = choice(t("Correct the last coup"), places).then((place) => place && askMending(place));
-  if (!(await sendIf(question, (mending) => ({ ...mending, last: true })))) return;
-  // The next coup's cards may have the screen, so the new result is told apart.
-  const results = ({ player, banker, tie }) => player + banker + tie;
-  const now = device.view?.previous;
-  if (now && results(device.view.counts) === results(counts)) {
-    const hands = [now.player, now.banker].map((cards) => cards.map(spelled).join(" ")).join(" – ");
-    toast(t("The last coup now: {}", `${named(now.winner)} (${hands})`));
-  }
+  await sendIf(question, (mending) => ({ ...mending, last: true }));
+}
+
+/** The open coup's cards: those in the hands, or else those that wait behind a result. */
+function openPlaces(view) {
+  const closed = ["result", "final"].includes(view.phase);
+  const placed = closed ? [] : placesOf({ player: view.player.cards, banker: view.banker.cards }).map(([place]) => place);
+  const others = Array.from({ length: Math.min(view.unplaced, 6) }, (_, i) => String(placed.length + i + 1));
+  return [...placed, ...others].map((place) => [place, placeName(place)]);
+}
+
+function nameCard(action, title, otherwise = []) {
+  const places = openPlaces(device.view);
+  if (!places.length && !otherwise.length) return toast("No card of the open coup is out");
+  sendIf(choice(t(title), places.length ? places : otherwise), (place) => (place ? { action, place } : { action }));
 }
 
 function addCard() {
@@ -99,26 +107,27 @@ function askDealer(done) {
   return h("form", { class: "choices", onsubmit }, name, h("button", { class: "primary" }, t("Change dealer")));
 }
 
-const noBetComing = (view) => !view.betting_open && (view.no_bet || view.next_is_no_bet);
+const noBetComing = (view) => view.next_is_no_bet || (view.no_bet && view.phase === "betting");
 
 async function more() {
   const options = [
     [addCard, "Add a missed card"],
     [mendLastCoup, "Correct the last coup"],
     [send({ action: "mismatch" }), "Result differs from the felt"],
-    [send({ action: "exposed" }), "A card was exposed"],
-    [send({ action: "no-bet" }), noBetComing(device.view) ? "Allow bets again" : "No-bet coup"],
+    [() => nameCard("exposed", "Which card was exposed?"), "A card was exposed"],
+    [() => nameCard("burn", "Burn which card?", [["", t("The next card drawn")]]), "Burn a card"],
+    !device.view.seen_card && [send({ action: "no-bet" }), noBetComing(device.view) ? "Allow bets again" : "No-bet coup"],
     [() => voidCoup(false), "Void this coup"],
     [() => voidCoup(true), "Void the last coup"],
     [() => sendIf(ask(t("Name or number"), askDealer), (name) => ({ action: "dealer", name })), "Change dealer"],
-  ];
+  ].filter(Boolean);
   (await choice(t("More"), options.map(([run, label]) => [run, t(label)])))?.();
 }
 
 const title = (alert) => (language === "zh" ? alert.chinese : alert.title);
 
 const about = ({ kind, subject, detail }) =>
-  kind === "unreadable" ? placeName(subject) : [subject, detail].filter(Boolean).join(": ");
+  kind === "unreadable" ? placeName(subject) : [kind === "exposed" ? placeName(subject) : subject, detail].filter(Boolean).join(": ");
 
 function clearButton(alert, more) {
   if (alert.clearer === "nobody") return null;
@@ -141,6 +150,7 @@ function stoppage(alert, dealt) {
       (keying || alert.kind === "unclear") && button(t("No card"), send({ action: "key", cards: [] })),
       keying && button(t("Two cards"), () => sendIf(askTwoCards(), (cards) => ({ action: "key", cards }))),
       keying && button(t("It was the cut card"), send({ action: "cut" })),
+      alert.kind === "early-card" && button(t("Burn it"), send({ action: "burn" })),
       !keying && dealt && button(t("Void this coup"), () => voidCoup(false)),
     ),
   ];
@@ -173,6 +183,7 @@ const buttons = (view) => [
         ["player", "banker", "tie"].map((winner) => button(named(winner), send({ action: "call", winner }), { class: winner })),
       )
     : button(t("Show"), send({ action: "show" }), { class: `show ${showIsDue(view) ? "primary" : ""}` }),
+  betsButton(view),
   button(t("Undo"), send({ action: "undo" })),
   button(t("Cut card"), send({ action: "cut" })),
   button(t("New shoe"), newShoe, { class: view.shoe_ended && "primary" }),
@@ -188,14 +199,20 @@ export function showPlay(view) {
   else redraw(step, [view.step, view.headlines, view.call, view.reasons, view.burn_card, view.training, language], () => nextStep(view));
   hands.forEach((hand) => hand.update(view));
   hint.textContent = [
-    view.seats?.holder && t("Seat {} holds the shoe", view.seats.holder),
-    view.seats?.player_cards_to && t("Player's cards to seat {}", view.seats.player_cards_to),
+    view.seconds_left !== null && t("Bets close in {} s", view.seconds_left),
+    view.holder && t("Seat {} holds the shoe", view.holder),
+    view.player_cards_to && t("Player's cards to seat {}", view.player_cards_to),
     view.unplaced ? t("Cards waiting: {}", view.unplaced) : t("Tap a card to correct it"),
   ].filter(Boolean).join(" · ");
   const rest = view.stopped ? others : view.alerts;
-  // Once the next coup is under way, the last one's payments must not look due.
-  const settling = view.winner || ["void", "shoe-ended"].includes(view.step) || view.seats?.corrects;
-  const owed = !view.stopped && settling && view.seats?.call.length > 0 && view.seats;
-  redraw(asides, [rest, owed, language], () => [rest.map(aside), owed && callList(owed)]);
-  redraw(keys, [view.mode, view.shoe_ended, showIsDue(view), language], () => buttons(view));
+  const due = view.seats?.plain.length > 0 && { plain: view.seats.plain, corrects: view.seats.corrects };
+  const betweenShoes = view.shoe_ended || (view.number === 1 && view.phase === "betting");
+  const commission = betweenShoes && !view.stopped && view.seats?.commission.length > 0 && view.seats.commission;
+  $("#play").classList.toggle("paying", !!due);
+  redraw(asides, [rest, due, commission, language], () => [rest.map(aside), commission && commissionDue(commission), due && payList(due)]);
+  const betting = view.round_control && [view.betting_open];
+  redraw(keys, [view.mode, view.shoe_ended, showIsDue(view), betting, language], () => buttons(view));
+  fit(asides);
 }
+
+addEventListener("resize", () => fit(asides));

@@ -1,39 +1,24 @@
-// Seats: their bets, what to collect and pay, commission, and who holds the shoe.
+// Seats: their bets, commission, and who holds the shoe.
 
 import { $, h, redraw } from "../dom.js";
-import { language, money, named, t } from "../words.js";
+import { inTerms, language, money, named, t } from "../words.js";
 import { act, device } from "./device.js";
+import { balance, payList } from "./pay_list.js";
 import { ask, button, numberPad } from "./sheets.js";
 
-const ACTIONS = { collect: "Collect", pay: "Pay", "stand-off": "Stand-off", return: "Return the stake", "by-hand": "Settle by hand" };
-
-function commission({ deducted, marked }) {
-  if (Number(deducted) > 0) return t("{} commission deducted", money(deducted));
-  if (Number(marked) > 0) return t("mark {} commission", money(marked));
-  return Number(marked) < 0 && t("take off {} commission", money(marked.slice(1)));
+function settleInPart(seat, owed) {
+  ask(`${t("Seat {}", seat)}: ${balance(owed)}`, (done) => {
+    const problem = h("p", { class: "problem", role: "alert" });
+    const onEnter = (amount) => submit({ action: "settle", seat, amount }, problem, done);
+    return [numberPad({ label: t("Amount"), enter: t("Record the payment"), onEnter }), problem];
+  });
 }
 
-/** What to collect and then pay, in the order of doing it. */
-export const callList = ({ call, corrects }) =>
-  h(
-    "div",
-    { class: "call-list" },
-    corrects && h("p", { class: "problem" }, t("Correction: these amounts mend the last settlement.")),
-    call.map((line) =>
-      h(
-        "div",
-        { class: `line ${line.action}` },
-        h("span", {}, t("Seat {}", line.seat), h("small", {}, `${named(line.bet)} ${money(line.stake)}`)),
-        h(
-          "b",
-          {},
-          t(corrects && line.action === "stand-off" ? "No chips move" : ACTIONS[line.action]),
-          ["collect", "pay"].includes(line.action) && ` ${money(line.amount)}`,
-          h("small", {}, commission(line)),
-        ),
-      ),
-    ),
-  );
+/** The sheet stays open if the table refuses, so that the entry need only be mended. */
+async function submit(action, problem, done) {
+  problem.textContent = "";
+  if (await act(action, device.view.seen, false, (text) => (problem.textContent = inTerms(t(text))))) done(null);
+}
 
 async function editSeat(seat) {
   const { seats } = device.view;
@@ -41,7 +26,7 @@ async function editSeat(seat) {
   const bets = seats.bets.filter((wager) => wager.seat === seat);
   let bet = bets[0]?.bet ?? (seat === seats.holder ? "banker" : null);
   const action = await ask(t("Seat {}", seat), (done) => {
-    const problem = h("p", { class: "problem" });
+    const problem = h("p", { class: "problem", role: "alert" });
     const kinds = seats.offered.map((name) =>
       button(
         named(name),
@@ -52,7 +37,8 @@ async function editSeat(seat) {
         { "aria-pressed": String(name === bet) },
       ),
     );
-    const onEnter = (amount) => (bet ? done({ action: "bet", bet, amount }) : (problem.textContent = t("Choose the bet first.")));
+    const onEnter = (amount) =>
+      bet ? submit({ action: "bet", seat, bet, amount }, problem, done) : (problem.textContent = t("Choose the bet first."));
     return h(
       "div",
       { class: "seat-sheet" },
@@ -64,6 +50,7 @@ async function editSeat(seat) {
           button(t("Take down {}", `${named(wager.bet)} ${money(wager.stake)}`), () => done({ action: "bet", bet: wager.bet, amount: "0" })),
         ),
         owed && button(t("Commission of {} is settled", money(owed)), () => done({ action: "settle" })),
+        owed && button(t("Part of it is settled"), () => settleInPart(seat, owed)),
         seats.holder && seats.holder !== seat && button(t("Give the shoe to this seat"), () => done({ action: "pass" })),
         seats.seated.includes(seat) && button(t("The player leaves"), () => done({ action: "leave" })),
         problem,
@@ -82,7 +69,10 @@ function seatTile(seats, seat) {
       seats.bets
         .filter((wager) => wager.seat === seat)
         .map(({ bet, stake }) => h("span", { class: `wager ${bet}` }, `${named(bet)} ${money(stake)}`)),
-      owed && h("small", {}, t(owed.startsWith("-") ? "Refund {}" : "Owes {}", money(owed.replace("-", "")))),
+      seats.later_bets
+        .filter((wager) => wager.seat === seat)
+        .map(({ bet, stake }) => h("small", {}, t("Next coup: {}", `${named(bet)} ${money(stake)}`))),
+      owed && h("small", {}, balance(owed)),
       seat === seats.holder && h("small", { class: "label" }, t("Holds the shoe")),
       seat === seats.player_cards_to && h("small", { class: "label" }, t("Player's cards")),
     ],
@@ -91,15 +81,32 @@ function seatTile(seats, seat) {
   );
 }
 
-export function showSeats({ seats, betting_open }) {
-  redraw($("#seats"), [seats, betting_open, language], () => [
+/** Under round control, the call that is due. */
+export function betsButton(view, more = {}) {
+  if (!view.round_control) return null;
+  return view.betting_open
+    ? button(t("No more bets"), () => act({ action: "close-bets" }), { class: "primary", ...more })
+    : button(t("Open the bets"), () => act({ action: "open-bets" }), more);
+}
+
+function heading(view) {
+  if (view.betting_open) return "Tap a seat to enter its bet";
+  if (view.no_bet && !view.winner) return "No bets";
+  if (view.next_is_no_bet) return "No bets on the next coup";
+  return view.round_control && !view.no_more_bets && view.phase !== "dealing" ? "Bets are not open" : "No more bets";
+}
+
+export function showSeats(view) {
+  const { seats } = view;
+  redraw($("#seats"), [seats, heading(view), language], () => [
     h(
       "header",
       {},
-      h("h2", {}, t(betting_open ? "Tap a seat to enter its bet" : "No more bets")),
+      h("h2", {}, t(heading(view))),
+      betsButton(view),
       seats.holder && button(t("Pass the shoe"), () => act({ action: "pass" })),
     ),
     h("div", { class: "seat-grid" }, Array.from({ length: seats.seats }, (_, i) => seatTile(seats, i + 1))),
-    seats.call.length > 0 && [h("p", { class: "label" }, t("The last settlement")), callList(seats)],
+    seats.plain.length > 0 && [h("p", { class: "label" }, t("The last settlement")), payList(seats)],
   ]);
 }

@@ -54,27 +54,33 @@ async function pastShoes({ show }, before = "") {
 
 function noted(event) {
   if (event.event === "alert") return event.title;
+  if (event.event === "void") return t(event.announced ? "Result withdrawn" : "Void, then undone");
   return [named(event.event), event.action, event.kind, event.place && placeName(event.place), event.via && `(${event.via})`].filter(Boolean).join(" ");
 }
 
 async function oneShoe({ show }, number) {
-  const { coups, notes } = await call(`/api/shoes/${number}`);
+  const { coups, corrected, voided, notes } = await call(`/api/shoes/${number}`);
   const hand = (cards, total) => h("span", { class: "small-hand" }, cards.map(drawCard), h("b", {}, total));
+  const outcome = (coup) =>
+    coup.winner
+      ? [h("b", { class: `winner ${coup.winner}` }, named(coup.winner)), corrected.includes(coup.number) && h("span", { class: "badge" }, t("Corrected"))]
+      : h("b", { class: "void-mark" }, t("Void"));
   const line = (event) =>
-    event.event === "coup"
+    event.entries
       ? row(
           [
             event.number,
             clock(event.time),
             hand(event.player, event.player_total),
             hand(event.banker, event.banker_total),
-            h("b", { class: `winner ${event.winner}` }, named(event.winner)),
+            outcome(event),
             button(t("Pictures"), () => pictures(event)),
           ],
-          { "data-coup": event.number },
+          { "data-coup": event.number, class: !event.winner && "voided" },
         )
       : h("tr", { class: "noted" }, h("td", {}, event.number), h("td", {}, clock(event.time)), h("td", { colspan: 4 }, noted(event)));
-  const events = [...coups, ...notes].sort((a, b) => b.seq - a.seq);
+  const others = notes.filter((note) => !voided.some((coup) => coup.seq === note.seq));
+  const events = [...coups, ...voided, ...others].sort((a, b) => b.seq - a.seq);
   show(h("h2", {}, `${t("Shoe")} ${number}`), table(["Coup", "Time", "Player", "Banker", "Result", ""], events.map(line)));
 }
 
@@ -87,20 +93,26 @@ async function saveReport({ shoe, number }) {
 function pictures(coup) {
   const places = ["P1", "B1", "P2", "B2", "P3", "B3"];
   const cardAt = (place) => coup[place[0] === "P" ? "player" : "banker"][place[1] - 1];
-  const figures = places.filter(cardAt).map((place, drawn) => {
+  const figures = places.filter((place) => cardAt(place) !== undefined).map((place, drawn) => {
     const frame = h("div", { class: "frame" });
     const image = h("img", { alt: cardName(cardAt(place)) });
     call(`/api/pictures/${coup.entries[drawn]}`).then(
       (blob) => showPicture(image, blob).then(() => put(frame, image)),
-      () => put(frame, t("No picture")),
+      () => put(frame, t(cardAt(place) ? "No picture" : "Not disclosed")),
     );
-    const caption = h("figcaption", {}, drawCard(cardAt(place)), placeName(place), coup.keyed[drawn] && h("span", { class: "badge" }, t("Keyed in")));
+    const caption = h("figcaption", {}, drawCard(cardAt(place)), placeName(place), coup.keyed?.[drawn] && h("span", { class: "badge" }, t("Keyed in")));
     return h("figure", { class: place }, frame, caption);
   });
-  ask(`${t("Shoe")} ${coup.shoe} · ${t("Coup")} ${coup.number}`, () => [
+  const told = h("p", { class: "problem", role: "alert" });
+  const save = () =>
+    saveReport(coup).then(
+      () => (told.textContent = t("Saved among this browser's downloads.")),
+      (error) => (told.textContent = t("Not saved: {}", t(error.message))),
+    );
+  ask(`${t("Shoe")} ${coup.shoe} · ${t("Coup")} ${coup.number}${coup.winner ? "" : ` · ${t("Void")}`}`, () => [
+    h("div", { class: "saving" }, button(t("Save a report"), save, { class: "primary" }), told),
     h("div", { class: "pictures" }, figures),
-    h("p", { class: "muted" }, coup.reasons.map(inTerms).join(" · ")),
-    button(t("Save a report"), () => saveReport(coup).catch((error) => toast(error.message))),
+    coup.winner && h("p", { class: "muted" }, coup.reasons.map(inTerms).join(" · ")),
   ]);
 }
 
