@@ -54,6 +54,11 @@ def test_undo_does_not_cross_a_result_that_ended_the_shoe():
     assert Felt().do("cut 7H 4D 9S ? 2C 2D 2H 2S key:5H undo key:4H").coups == [BANKER_NATURAL]
 
 
+def test_undo_cannot_bring_back_a_result_whose_void_let_the_next_coup_close():
+    felt = Felt().do(f"{BANKER_NATURAL} mismatch {PLAYER_NATURAL} void:last undo")
+    assert (felt.coups, len(felt.view.results), len(felt.of("refused"))) == ([PLAYER_NATURAL], 1, 1)
+
+
 def test_a_shoe_has_one_cut_card():
     felt = Felt().do("7H ? cut")
     felt.give(i.Drawn(None, cut_card=True))

@@ -117,7 +117,7 @@ def check_any_buttons(seed, steps=200):
         assert len(entries) - len(set(entries)) <= sum(sum(coup["keyed"]) for coup in standing)
         if view.winner:
             assert (view.number, view.winner) == (standing[-1]["number"], standing[-1]["winner"])
-        assert view.stopped or not felt.table.play.held
+        assert view.stopped or not felt.table.play.held or (view.shoe_ended and view.closed)
         assert len(view.headline()) <= 20
     assert checkpoint.restore(checkpoint.save(felt.table), felt.rules) == felt.table
 

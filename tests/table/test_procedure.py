@@ -72,6 +72,8 @@ def test_a_face_down_card_is_asked_for_by_its_place_at_show():
     [
         ("next", "KS clear show 2D 8C 3C show", False),
         ("next", "KS show clear 2D 8C 3C show", False),
+        ("next", "KS show 2D clear 8C 3C show", False),
+        ("burn", f"QD show QC clear {B}", False),
         ("next", "KS 2D clear show 8C 3C show", False),
         ("next", "? clear show 2D 8C 3C show key:KS", False),
         ("next", f"{PLAYER_NATURAL} clear show show", False),

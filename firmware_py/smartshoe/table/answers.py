@@ -61,12 +61,15 @@ def clear(turn: Turn, asked: Clear) -> None:
 
 def _overdraw(turn: Turn) -> None:
     """One answer covers all the cards drawn so far."""
-    play, fate, waiting = turn.play, turn.rules.house.overdraw, dealing.waiting(turn.play)
+    play, fate, waiting = turn.play, turn.rules.house.overdraw, dealing.waiting(turn.play.held)
     extras = lay_out(play.pulls).extras
     if not turn.rules.formal:
         waiting = [] if extras else waiting[:1]  # with no show to wait for, the rest open the next coup
-    fated = [replace(pull, fate=pull.fate or fate) for pull in (*extras, *waiting)]
     rest = play.held[len(waiting) :]
+    if turn.rules.formal and rest[:1] == ("show",):
+        late = dealing.too_late(turn.table, rest[1:])
+        waiting, rest = waiting + late, (rest[0], *rest[1 + len(late) :])
+    fated = [replace(pull, fate=pull.fate or fate) for pull in (*extras, *waiting)]
     if extras:
         kept = play.pulls[: -len(extras)]
         turn.set(pulls=(*kept, *fated[: len(extras)]), held=(*fated[len(extras) :], *rest))
@@ -90,7 +93,7 @@ def _unclear(turn: Turn) -> None:
 
 def _burn_count(turn: Turn) -> None:
     # Only the first: the cards after it may be the first coup's, dealt without ending the burn.
-    set_aside(turn, dealing.waiting(turn.play)[:1])
+    set_aside(turn, dealing.waiting(turn.play.held)[:1])
     turn.set(held=turn.play.held[1:])
 
 

@@ -78,6 +78,7 @@ def void_last_coup(turn: Turn, last: Closed) -> None:
     withdraw(turn, last)
     turn.set(last=replace(last, void=True), results=turn.play.results[:-1])
     _settle(turn, last.number, None)
+    turn.closed += 1
     turn.dismiss("mismatch", *(() if turn.play.mid_coup else CONFIRMED_BY_SHOW))
 
 

@@ -4,6 +4,7 @@ Every card and every press of show joins the held queue first, and `resume` appl
 card drawn while play is stopped takes the same path as any other, and none is dropped.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -13,8 +14,8 @@ from smartshoe.table.closing import close_coup
 from smartshoe.table.events import CardEvent, DrawEvent, HitEvent, Placing
 from smartshoe.table.inputs import Drawn
 from smartshoe.table.layout import OPENING_PLACES, hand_of, lay_out
-from smartshoe.table.phases import is_reopened
-from smartshoe.table.state import Play, Pull, unpack
+from smartshoe.table.phases import before_first_card, is_reopened
+from smartshoe.table.state import Play, Pull, Table, unpack
 from smartshoe.table.stops import stopped
 from smartshoe.table.turn import BriefRefusalError, Turn
 
@@ -44,7 +45,7 @@ def press_show(turn: Turn) -> None:
     if under_way and count < len(OPENING_PLACES) and not stopped(turn.rules, turn.table):
         out = "1 is" if count == 1 else f"{count} are"
         raise BriefRefusalError(f"Show needs four cards, and only {out} out", f"ONLY {count} OF 4 CARDS")
-    if not stopped(turn.rules, turn.table):
+    if not (stopped(turn.rules, turn.table) or before_first_card(play)):
         turn.set(resting=False)
     repeated = play.held[-1] == "show" if play.held else play.showing
     if not repeated and len(play.held) < MOST_HELD:
@@ -75,10 +76,17 @@ def _would_wipe_result(play: Play) -> bool:
     return play.ended and play.resting and 0 < len(play.held_pulls) < len(OPENING_PLACES)
 
 
-def waiting(play: Play) -> list[Pull]:
+def waiting(held: Sequence[Pull | str]) -> list[Pull]:
     """The cards drawn since play stopped, up to the next press or doubt."""
-    sure = takewhile(lambda item: isinstance(item, Pull) and not item.unclear, play.held)
+    sure = takewhile(lambda item: isinstance(item, Pull) and not item.unclear, held)
     return [item for item in sure if isinstance(item, Pull)]
+
+
+def too_late(table: Table, behind_show: Sequence[Pull | str]) -> list[Pull]:
+    """Cards drawn between show and its result are an overdraw, unless they make a coup of their own."""
+    late = waiting(behind_show)
+    fresh = len(late) < len(OPENING_PLACES) and not any(pull.fate for pull in late)
+    return late if fresh and not is_reopened(table) else []
 
 
 def inspect(turn: Turn, start: int) -> None:
@@ -125,7 +133,8 @@ def _advance(turn: Turn) -> None:
         return
     if not play.showing and (rules.face_down or play.between_coups):
         return
-    if late := _overdrawn_meanwhile(turn):
+    closing = rules.formal and play.showing and lay_out(play.pulls).coup.due is None
+    if closing and (late := too_late(turn.table, play.held)):
         turn.set(held=play.held[len(late) :])
         for pull in late:
             _draw(turn, pull)
@@ -141,14 +150,6 @@ def _advance(turn: Turn) -> None:
             HitEvent(event="hit", shoe=play.shoe, number=play.number, hand=coup.due.value, reason=reason)
         )
     turn.set(showing=False)
-
-
-def _overdrawn_meanwhile(turn: Turn) -> list[Pull]:
-    """Cards drawn while show waited, if the coup proves complete. Four make a coup of their own."""
-    play, late = turn.play, waiting(turn.play)
-    closing = turn.rules.formal and play.showing and lay_out(play.pulls).coup.due is None
-    fresh = len(late) < len(OPENING_PLACES) and not any(pull.fate for pull in late)
-    return late if closing and fresh and not is_reopened(turn.table) else []
 
 
 def _disclose(turn: Turn) -> bool:

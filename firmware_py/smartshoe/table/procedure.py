@@ -138,7 +138,7 @@ def _remember_for_undo(turn: Turn, before: Table, happened: i.Input) -> None:
     if turn.closed > 1 or (turn.closed and turn.play.shoe != before.play.shoe):
         turn.forget_undo()
     # Undoing a push-back must not take away the card before it.
-    counts = turn.play != before.play or isinstance(happened, i.Drawn)
+    counts = replace(turn.play, resting=before.play.resting) != before.play or isinstance(happened, i.Drawn)
     history = (*turn.table.undo, before.play) if counts and turn.undoable else turn.table.undo
     if turn.closed and (last := turn.play.last):
         reach = (turn.play.shoe, last.number)
