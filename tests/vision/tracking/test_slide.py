@@ -19,6 +19,8 @@ from smartshoe_vision.simulation.artwork import WIDTH, draw_back, draw_blank, dr
 from smartshoe_vision.simulation.dealer import CUFFS, FELT, GLOVES, SHOE, SKINS
 from smartshoe_vision.simulation.motion import Leg, Path
 from smartshoe_vision.simulation.room import CeilingLamp, Room
+from smartshoe_vision.tracking.gauge import Gauge
+from smartshoe_vision.tracking.track import CardCount
 from tests.vision.footage import read
 
 face = cache(draw_card)
@@ -68,9 +70,10 @@ def test_a_card_that_stops_with_its_tail_at_a_panels_edge_is_not_dealt(out):
     assert all(Result.SILENT not in heard for heard in results(backs, PANEL))
 
 
-def test_a_seam_gives_away_two_aces_that_change_speed_while_blank():
+@pytest.mark.parametrize("shadow", [0.125, 0.25])
+def test_a_seam_gives_away_two_aces_that_change_speed_while_blank(shadow):
     path = Path.of(SHOE, Leg(46, 500), Leg(58, 1200), Leg(FELT, 500))
-    pair = MovingCard(face("AS"), path), MovingCard(face("AS"), path.shifted(-4), shadow=0.25)
+    pair = MovingCard(face("AS"), path), MovingCard(face("AS"), path.shifted(-4), shadow=shadow)
     assert results([DealerMove(pair, ("AS", "AS"))]) == [{Result.STOPPED}]
 
 
@@ -80,6 +83,16 @@ def test_a_card_that_drags_the_next_one_out_is_never_lost(apart, out):
     dragged = path.shifted(-apart).until(path.reaches(out + apart)).then(Leg(out, 100, 0.5), Leg(SHOE, 400))
     move = DealerMove((MovingCard(face("2D"), path), MovingCard(face("AS"), dragged)), ("2D",))
     assert results([move])[0] <= {Result.RIGHT, Result.STOPPED}
+
+
+@pytest.mark.parametrize("speed", [700, 1100])
+def test_a_dragged_card_shows_by_its_index_though_the_guessed_length_comes_out_right(speed, monkeypatch):
+    usual_fitting()
+    monkeypatch.setattr(Gauge, "count", lambda *_: CardCount.ONE)
+    path = Path.of(SHOE, Leg(FELT, speed))
+    dragged = path.shifted(-12).until(path.reaches(56)).then(Leg(44, 100, 0.4), Leg(FELT, 900))
+    move = DealerMove((MovingCard(face("KD"), dragged), MovingCard(face("AS"), path)), ("AS", "KD"))
+    assert results([move]) == [{Result.STOPPED}]
 
 
 @pytest.mark.parametrize("apart", [3, 8, 30, 60])

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import groupby
 
 import cv2
 
@@ -32,7 +33,8 @@ class SlideReader:
                 if not looks.read:
                     self._read_end(looks, shots, leads, reach)
         # With no length to go by, only a second index gives a second card away.
-        if track.count is CardCount.UNCHECKED or track.course is not Course.THROUGH or not looks.best:
+        unchecked = track.count is CardCount.UNCHECKED or (track.guessed and track.rested)
+        if unchecked or track.course is not Course.THROUGH or not looks.best:
             for shot in _spread(shots):
                 if not looks.has_seen(shot):
                     self._look(looks, shot, Reach.KNOWN)
@@ -101,7 +103,14 @@ def _spread(shots: list[Shot]) -> list[Shot]:
         if not (shot.head and shot.head.column < COLUMNS / 3)
         and not (shot.tail and shot.tail.column > COLUMNS * 2 / 3)
     ]
-    return inside[:: max(1, len(inside) // (2 * MOST_LOOKS))]
+    # A card at rest gives many shots of one place, which would crowd out the others.
+    places = [list(same)[-1] for _, same in groupby(inside, _place)]
+    return places[:: max(1, len(places) // (2 * MOST_LOOKS))]
+
+
+def _place(shot: Shot) -> float:
+    """To the column; NaN, which equals no other, if it is not known."""
+    return shot.edge_at(leads=shot.tail is None) // 1
 
 
 def blank_colour(track: Track) -> Colour | None:

@@ -29,7 +29,7 @@ _SPEED_STEPS = 4  # moves on each side of blank paper, that its speed is judged 
 _SPEED_OVER = COLUMNS / 6  # columns that are enough to judge it by
 _SHEARS = (0.0, 0.35, -0.35)  # columns for each row, that the rolling shutter adds at a sudden start or stop
 _SEAM_MOVES = 4  # columns; a scratch on the glass does not
-_SEAM = 0.035  # share of the light that the shadow of a second card's edge takes, in one column
+_SEAM = 0.025  # share of the light that a second card's faint shadow takes; real paper's grain takes less
 _COLUMNS = np.arange(COLUMNS, dtype=np.float32)
 _ROWS = np.arange(ROWS, dtype=np.float32)[:, None] - (ROWS - 1) / 2
 _SHIFTS = np.arange(-_FARTHEST, _FARTHEST + 1)

@@ -8,6 +8,8 @@ from smartshoe_vision.readings import Image
 from smartshoe_vision.recognition.deck import Colour
 from smartshoe_vision.tracking.edges import PaperEdge
 
+A_REST = 0.05  # seconds of an unchanging view; a quick card's blank paper goes by in less
+
 
 class Course(Enum):
     THROUGH = auto()  # in by the near side and out by the far one; or laid down and taken away
@@ -62,6 +64,15 @@ class Track:
     blank: bool = False
     sharpness: float = 0.0  # of its edges, from 0 to 1
     interrupted: bool = False  # frames were lost while it moved, so its course is a guess
+    guessed: bool = False  # blank paper could not be followed, so its length is a guess
+
+    @property
+    def rested(self) -> bool:
+        """It stood still over the whole window, as a card does that another has dragged out."""
+        return any(
+            shot.until - shot.time > A_REST and shot.covered and not (shot.head or shot.tail)
+            for shot in self.shots
+        )
 
     @property
     def covering(self) -> tuple[float, float]:

@@ -186,12 +186,12 @@ class Trail:
             or not all(abs(slip) < SAME_EDGE for slip in slips)
         ):
             course = Course.BROKEN
-        count, length = CardCount.ONE, None
+        count, length, guessed = CardCount.ONE, None, any(span.blank for span in spans)
         if course is Course.THROUGH:
             length = max(lengths, default=math.nan) * window.column
             count = gauge.count(length)
-            guessed = any(span.blank for span in spans) or gauge.on_the_long_side(length)
-            doubtful = count is CardCount.UNCHECKED or (count is CardCount.ONE and guessed)
+            loose = guessed or gauge.on_the_long_side(length)
+            doubtful = count is CardCount.UNCHECKED or (count is CardCount.ONE and loose)
             if doubtful and odometer.shows_seam():
                 count = CardCount.MORE
         return Track(
@@ -207,6 +207,7 @@ class Trail:
             self.paper,
             odometer.blank,
             self.sharpness,
+            guessed=guessed,
         )
 
     def _rows_covered(self) -> slice:
