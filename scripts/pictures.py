@@ -1,4 +1,4 @@
-"""Make the pictures in docs/pictures from the running demo. Needs the test extra, Chromium and a Chinese font.
+"""Make docs/pictures from the running demo. Needs the test extra, Chromium and a Chinese font.
 
 python scripts/pictures.py [FOLDER]
 """
