@@ -88,7 +88,7 @@ def memory(footage: Footage, stream: Stream) -> tuple[float, float]:
             stream.feed(frame, clock)
         peaks.append(peak_megabytes())
     stream.finish()
-    return peaks[0], peaks[-1]
+    return peaks[0], max(peaks)  # Linux counts pages loosely, so its mark can slip back a little
 
 
 def costs(footage: Footage, stream: Stream) -> Costs:
