@@ -77,11 +77,8 @@ class EclipseDetector:
         hidden = _apart(blocks, _blocks(empty.strip))
         even = hidden > max(_NOTICED, fullest.hidden / 2 if fullest else 0) and _is_even(blocks)
         least = min(FAINTEST, _SUDDEN * hidden) + empty.flicker
-        if (
-            even
-            and min(hidden, _apart(blocks, _blocks(empty.looks[-2:][0] if fullest else empty.looks[0])))
-            > least
-        ):
+        lately = empty.looks[-2:][0] if fullest else empty.looks[0]
+        if even and min(hidden, _apart(blocks, _blocks(lately))) > least:
             if fullest is None:
                 self._strips, self.started = list(self._before), shot.time
             if fullest is None or hidden > fullest.hidden:
@@ -101,7 +98,7 @@ class EclipseDetector:
 
     def forget(self) -> None:
         self._before.clear()
-        self._fullest = None
+        self._fullest, self.edged = None, -math.inf
 
     def close(self, until: float = math.inf) -> Track | None:
         """The pass, if what hid the ceiling was a card. Frames from `until` belong to the next one."""

@@ -145,9 +145,8 @@ class SlideTracker:
             return SlideCue.HEAD
         overstays = trail.crowded or shot.time - trail.started > SCENERY_AFTER
         if overstays and self.state is SlideState.COVERED and self._foreign(trail.paper):
-            return (
-                SlideCue.VANISHED
-            )  # the ceiling may have taken a dark card's colour as a light was switched
+            # The ceiling may have taken a dark card's colour as a light was switched.
+            return SlideCue.VANISHED
         cues = CueReader(trail, shot, edges, cover)
         if self.state is SlideState.LEAVING and not self._foreign(trail.paper) and cues.false_tail():
             trail.strike_tail()
@@ -217,7 +216,9 @@ class SlideTracker:
             eclipse.pass_by(shot)
         else:
             eclipse.see(shot, empty)
-            if self.in_pass and self._trail.under_way and not self._soft(self._trail.sharpness):
+            sharp = self.in_pass and self._trail.under_way and not self._soft(self._trail.sharpness)
+            # A head that comes after an eclipse is the next card's, but a tail may be the eclipse's own.
+            if sharp and (shot.tail or not (eclipse.pending and unclaimed)):
                 eclipse.edged = shot.time
             if eclipse.over(shot.time) and unclaimed:
                 return eclipse.close(until) or track
