@@ -124,6 +124,15 @@ def test_a_blank_within_a_few_grey_levels_of_a_bare_ceiling_is_a_card(shade, spe
     assert results(moves, Room(40, 0.1)) == [{Result.STOPPED}] * 3
 
 
+@pytest.mark.parametrize(
+    ("ceiling", "picture"), [(20, draw_blank((10, 10, 10))), (45, draw_back((60, 20, 45), 0))]
+)
+def test_a_dark_card_is_not_lost_in_the_rooms_flicker(ceiling, picture):
+    room = Room(ceiling, 0.15, (CeilingLamp(30, 27, 6, 6, 800),), flicker=0.4)
+    moves = [pull(picture, Leg(FELT, speed)) for speed in (300, 700, 1100)]
+    assert results(moves, room) == [{Result.STOPPED}] * 3
+
+
 def test_lamps_that_are_switched_between_and_during_cards():
     cards = ["9H", "QC", "4S", "KD", "TC", "5H"]
     moves = [pull(face(card), Leg(FELT, 450), left=(card,)) for card in cards]

@@ -1,7 +1,8 @@
 """Notices a card that is too like the ceiling for its edges to be followed: a dark back, or a black cut card.
 
 It still hides the ceiling, all of it at once. So does a palm, but that is out of focus. With the hidden
-view and the empty one both known, an edge between them can be measured at a few grey levels.
+view and the empty one both known, an edge between them can be measured at a few grey levels. A back's pattern
+breaks up its edges, but is itself in focus all over the window, which no hand is.
 """
 
 import math
@@ -29,12 +30,15 @@ CROSSING = 0.35  # seconds for which a slow card hides the window; the room is n
 LONGEST = 2.0  # seconds, after which the light must have changed, or the card has come to rest
 _NOTICED = 0.7 * FAINTEST  # grey levels over the whole view, where card and ceiling match in places
 _SUDDEN = 0.7  # share of so faint a change, that must be new since the last few looks
-_BEFORE, _MOST_KEPT = 10, 64  # strips
+_BEFORE, _KEPT = 10, 32  # strips from before an eclipse, and from each end of a long one
 _BLOCKS = (COLUMNS // 4, ROWS // 3)  # too coarse for a back's pattern to show
 _SPARED = 5  # blocks at each end of the range, that may be glints or dirt
 _ASTRAY = 0.35  # share of the contrast, by which either side may be unlike its view
 _PUT_OUT, _CUT_ROWS = 0.08, 2  # share of a lamp's light that is left, and in how many rows of one column
 _AMPLE = 12  # grey levels of contrast; more counts no further, or a lamp would outvote all other rows
+_PATTERN_BLOCKS = (8, 4)  # of about 5 x 7 mm, each of which a back's lines cross
+_LINE, _LINED = 5, 16  # grey levels by which a thin line is paler, and how much of a block (in 255) it takes
+_PATTERNED = 0.55  # share of the blocks; the gaps between fingers reach a third
 _SIDE = 3  # columns from an edge to where the step is whole
 
 
@@ -49,8 +53,26 @@ def _is_even(blocks: Image) -> bool:
     return high - low < EVEN * high + 2 * FAINTEST
 
 
+def _lines(strip: Image) -> Image:
+    grey = cv2.cvtColor(strip, cv2.COLOR_BGR2GRAY)
+    return cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, np.ones((1, 5), np.uint8))
+
+
+def _is_patterned(strip: Image, empty: Image) -> bool:
+    new = cv2.threshold(cv2.subtract(_lines(strip), _lines(empty)), _LINE, 255, cv2.THRESH_BINARY)[1]
+    return bool(np.mean(cv2.resize(new, _PATTERN_BLOCKS, interpolation=cv2.INTER_AREA) > _LINED) > _PATTERNED)
+
+
 def _apart(one: Image, other: Image) -> float:
     return cv2.norm(one, other, cv2.NORM_L1) / one.size
+
+
+class _Fullest(NamedTuple):
+    """The frame in which most was hidden."""
+
+    hidden: float  # grey levels
+    shot: Shot
+    empty: Image  # as it was when the eclipse began
 
 
 class EclipseDetector:
@@ -60,6 +82,7 @@ class EclipseDetector:
         self._before: deque[tuple[float, Image]] = deque(maxlen=_BEFORE)
         self._strips: list[tuple[float, Image]] = []
         self._fullest: _Fullest | None = None
+        self._proven = False  # it is a card, whatever else is seen
 
     @property
     def pending(self) -> bool:
@@ -69,27 +92,41 @@ class EclipseDetector:
         """Whether a card may yet be what is in view."""
         return self.pending and time - self.started < CROSSING
 
+    def precedes(self, time: float) -> bool:
+        """Whether it was past its fullest by then. A flickering room can draw it out long after its card."""
+        return self._fullest is not None and time > min(self.ended, self._fullest.shot.time + AFTERMATH)
+
     def over(self, time: float) -> bool:
         return self.pending and (time - self.ended > AFTERMATH or time - self.started > LONGEST)
 
     def see(self, shot: Shot, empty: EmptyView) -> None:
         blocks, fullest = _blocks(shot.small), self._fullest
         hidden = _apart(blocks, _blocks(empty.strip))
-        even = hidden > max(_NOTICED, fullest.hidden / 2 if fullest else 0) and _is_even(blocks)
-        least = min(FAINTEST, _SUDDEN * hidden) + empty.flicker
-        lately = empty.looks[-2:][0] if fullest else empty.looks[0]
-        if even and min(hidden, _apart(blocks, _blocks(lately))) > least:
+        patterned = hidden > _NOTICED and _is_patterned(shot.small, empty.strip)
+        if patterned or self._is_hidden(blocks, hidden, empty):
             if fullest is None:
-                self._strips, self.started = list(self._before), shot.time
-            if fullest is None or hidden > fullest.hidden:
+                self._strips, self.started, self._proven = list(self._before), shot.time, False
+            if fullest is None or hidden > fullest.hidden or (patterned and not self._proven):
                 assert shot.image is not None
                 covered = Shot(shot.time, shot.image.copy(), shot.small, shot.time, covered=COLUMNS)
                 self._fullest = _Fullest(hidden, covered, fullest.empty if fullest else empty.strip)
-            self.ended = shot.time
+            self.ended, self._proven = shot.time, self._proven or patterned
         self._before.append((shot.time, shot.small))
-        if self.pending:
+        if self._fullest:
             self._strips.append(self._before[-1])
-            del self._strips[_MOST_KEPT // 2 : -_MOST_KEPT // 2]
+            if len(self._strips) == 3 * _KEPT:
+                # A flickering room can keep an eclipse open, so a card may be in those that are dropped.
+                self._proven = self._proven or self._shows_card(self._fullest, math.inf)
+                del self._strips[_KEPT:-_KEPT]
+
+    def _is_hidden(self, blocks: Image, hidden: float, empty: EmptyView) -> bool:
+        fullest = self._fullest
+        if fullest and self._proven:  # a card shuts out the room's flicker
+            return _apart(blocks, _blocks(fullest.shot.small)) < FAINTEST
+        if not (hidden > max(_NOTICED, fullest.hidden / 2 if fullest else 0) and _is_even(blocks)):
+            return False
+        lately = empty.looks[-2:][0] if fullest else empty.looks[0]
+        return min(hidden, _apart(blocks, _blocks(lately))) > min(FAINTEST, _SUDDEN * hidden) + empty.flicker
 
     def pass_by(self, shot: Shot) -> None:
         """The deck's own paper is being followed, and answers for whatever has been seen."""
@@ -102,29 +139,22 @@ class EclipseDetector:
 
     def close(self, until: float = math.inf) -> Track | None:
         """The pass, if what hid the ceiling was a card. Frames from `until` belong to the next one."""
-        fullest, strips = self._fullest, [strip for time, strip in self._strips if time < until]
-        self._fullest = None
-        if fullest is None:
-            return None
-        # The lights may have changed since the empty view was learned.
-        blocks, ends = _blocks(fullest.empty), (strips[0], strips[-1])
-        views = [fullest.empty, *(one for one in ends if _apart(_blocks(one), blocks) > FAINTEST / 2)]
-        hidden = fullest.shot.small
-        swept = self.edged >= self.started - AFTERMATH or any(
-            _sweeps(_edges_between(view, hidden, strips)) for view in views
-        )
-        if not (swept or _cuts_lamps(fullest.empty, hidden, strips)):
+        fullest, self._fullest = self._fullest, None
+        if fullest is None or not (self._proven or self._shows_card(fullest, until)):
             return None
         self.forget()
         return Track(Course.BROKEN, self.started, self.ended, shots=[fullest.shot])
 
-
-class _Fullest(NamedTuple):
-    """The frame in which most was hidden."""
-
-    hidden: float  # grey levels
-    shot: Shot
-    empty: Image  # as it was when the eclipse began
+    def _shows_card(self, fullest: _Fullest, until: float) -> bool:
+        strips, hidden = [strip for time, strip in self._strips if time < until], fullest.shot.small
+        # The lights may have changed since the empty view was learned.
+        blocks, ends = _blocks(fullest.empty), (strips[0], strips[-1])
+        views = [fullest.empty, *(one for one in ends if _apart(_blocks(one), blocks) > FAINTEST / 2)]
+        return (
+            self.edged >= self.started - AFTERMATH
+            or any(_sweeps(_edges_between(view, hidden, strips)) for view in views)
+            or _cuts_lamps(fullest.empty, hidden, strips)
+        )
 
 
 class _Outline(NamedTuple):

@@ -209,16 +209,16 @@ class SlideTracker:
             eclipse.forget()
             return track
         until = self._trail.started if self.in_pass else math.inf
-        unclaimed = until > eclipse.ended
+        unclaimed = eclipse.precedes(until)
         if self.in_pass and not self._foreign(self._trail.paper):
-            if eclipse.pending and unclaimed:
+            if unclaimed:
                 return eclipse.close(until)
             eclipse.pass_by(shot)
         else:
             eclipse.see(shot, empty)
             sharp = self.in_pass and self._trail.under_way and not self._soft(self._trail.sharpness)
             # A head that comes after an eclipse is the next card's, but a tail may be the eclipse's own.
-            if sharp and (shot.tail or not (eclipse.pending and unclaimed)):
+            if sharp and (shot.tail or not unclaimed):
                 eclipse.edged = shot.time
             if eclipse.over(shot.time) and unclaimed:
                 return eclipse.close(until) or track
