@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -20,7 +21,9 @@ from smartshoe_vision.simulation.dealer import CUFFS, FELT, GLOVES, SHOE, SKINS
 from smartshoe_vision.simulation.motion import Leg, Path
 from smartshoe_vision.simulation.room import CeilingLamp, Room
 from smartshoe_vision.tracking.gauge import Gauge
-from smartshoe_vision.tracking.track import CardCount
+from smartshoe_vision.tracking.slide import SlideTracker
+from smartshoe_vision.tracking.track import CardCount, Course
+from smartshoe_vision.tracking.window import Window
 from tests.vision.footage import read
 
 face = cache(draw_card)
@@ -139,6 +142,17 @@ def test_lamps_that_are_switched_between_and_during_cards():
     heard = results(moves, replace(PANEL, switched=1.31))
     # A panel that lights up just behind a tail looks like that tail, at rest. That one card is asked about.
     assert [one for one in heard if one != {Result.RIGHT}] in ([], [{Result.STOPPED}])
+
+
+@pytest.mark.parametrize("round", [True, False])
+def test_a_lamp_that_is_lit_behind_a_card_does_not_pass_for_it_once_it_has_gone(round):
+    window = Window(x=79.5, y=59.5, heading=0, length=160, breadth=120)
+    tracker, dark = SlideTracker(window, Gauge(), (200, 200, 200)), np.full((120, 160, 3), 20, np.uint8)
+    coming = [cv2.rectangle(dark.copy(), (0, 0), (head, 120), (200,) * 3, -1) for head in range(20, 220, 20)]
+    lit = cv2.circle(dark + 30, (80, 60), 39, (200,) * 3, -1)
+    lit = lit if round else cv2.rectangle(lit, (41, 21), (119, 99), (200,) * 3, -1)
+    tracks = [tracker.see(frame, at / 120) for at, frame in enumerate([dark] * 20 + coming + [lit] * 90)]
+    assert [track.course for track in tracks if track][:1] == [Course.BROKEN]
 
 
 LEGS = st.builds(Leg, st.floats(SHOE, WIDTH + 35), st.floats(100, 1500), st.sampled_from([0, 0, 0.05, 0.3]))

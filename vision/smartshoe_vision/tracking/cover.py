@@ -7,9 +7,11 @@ import cv2
 from smartshoe_vision.readings import Image
 from smartshoe_vision.recognition.deck import Colour
 from smartshoe_vision.tracking.empty_view import EmptyView, alike
+from smartshoe_vision.tracking.window import COLUMNS
 
 END = 6  # columns at each end, in which a slanting edge may not be found
 WHOLE, NEAR_END, FAR_END = slice(None), slice(END), slice(-END // 2, None)
+_QUARTERS = [slice(start, start + COLUMNS // 4) for start in range(0, COLUMNS, COLUMNS // 4)]
 
 # Shares of a place that have the paper's colour.
 SLIVER = 0.05  # a few columns of the window
@@ -39,9 +41,11 @@ class Cover:
         changed = self.empty.changed(self.strip)
         return self._share(changed & alike(self.strip, paper), columns) if cv2.countNonZero(changed) else 0.0
 
-    def room(self, paper: Colour) -> float:
-        """What is neither changed nor of the paper's colour."""
-        return 1 - self._share(self.empty.changed(self.strip) | alike(self.strip, paper), WHOLE)
+    def could_be_covered(self, paper: Colour) -> bool:
+        """A card hides most of the room, and its margin runs from end to end. Newly lit lamps do neither."""
+        like = alike(self.strip, paper)
+        room = 1 - self._share(self.empty.changed(self.strip) | like, WHOLE)
+        return room <= FILLS and all(self._share(like, quarter) > SLIVER for quarter in _QUARTERS)
 
     def _share(self, mask: Image, columns: slice) -> float:
         part = mask[self.rows, columns]

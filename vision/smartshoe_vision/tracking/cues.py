@@ -138,8 +138,7 @@ class CueReader:
     def _still_there(self, covered: bool) -> SlideCue:
         trail, time, least = self._trail, self._shot.time, SOME_PAPER if covered else SLIVER
         paper = trail.paper or self._last.paper
-        # A covered window shows little of the room, however much a lamp may look like paper.
-        if self._cover.new(WHOLE, paper) > least and not (covered and self._cover.room(paper) > FILLS):
+        if self._cover.new(WHOLE, paper) > least and (not covered or self._cover.could_be_covered(paper)):
             trail.seen = time
         patience = PATIENCE if self._cover.changed(WHOLE) > SOME_PAPER else GLIMPSE_LASTS
         return SlideCue.VANISHED if time - trail.seen > patience else SlideCue.NOTHING
