@@ -27,6 +27,7 @@ from smartshoe_vision.tracking.window import Window
 from tests.vision.footage import read
 
 face = cache(draw_card)
+PALE = (200, 200, 200)
 PANEL = Room(45, 0.2, (CeilingLamp(24, 14, 14, 40, 420, round=False),), flicker=0.15, dirt=10)
 
 
@@ -144,14 +145,21 @@ def test_lamps_that_are_switched_between_and_during_cards():
     assert [one for one in heard if one != {Result.RIGHT}] in ([], [{Result.STOPPED}])
 
 
-@pytest.mark.parametrize("round", [True, False])
-def test_a_lamp_that_is_lit_behind_a_card_does_not_pass_for_it_once_it_has_gone(round):
+@pytest.mark.parametrize(
+    "light",
+    [
+        lambda view: cv2.circle(view, (80, 60), 39, PALE, -1),
+        lambda view: cv2.rectangle(view, (41, 21), (119, 99), PALE, -1),
+        lambda view: cv2.circle(cv2.rectangle(view, (20, 0), (100, 90), PALE, -1), (154, 55), 7, PALE, -1),
+    ],
+    ids=["downlight", "panel", "panel and glint"],
+)
+def test_a_lamp_that_is_lit_behind_a_card_does_not_pass_for_it_once_it_has_gone(light):
     window = Window(x=79.5, y=59.5, heading=0, length=160, breadth=120)
-    tracker, dark = SlideTracker(window, Gauge(), (200, 200, 200)), np.full((120, 160, 3), 20, np.uint8)
-    coming = [cv2.rectangle(dark.copy(), (0, 0), (head, 120), (200,) * 3, -1) for head in range(20, 220, 20)]
-    lit = cv2.circle(dark + 30, (80, 60), 39, (200,) * 3, -1)
-    lit = lit if round else cv2.rectangle(lit, (41, 21), (119, 99), (200,) * 3, -1)
-    tracks = [tracker.see(frame, at / 120) for at, frame in enumerate([dark] * 20 + coming + [lit] * 90)]
+    tracker, dark = SlideTracker(window, Gauge(), PALE), np.full((120, 160, 3), 20, np.uint8)
+    coming = [cv2.rectangle(dark.copy(), (0, 0), (head, 120), PALE, -1) for head in range(20, 220, 20)]
+    frames = [dark] * 20 + coming + [light(dark + 30)] * 90
+    tracks = [tracker.see(frame, at / 120) for at, frame in enumerate(frames)]
     assert [track.course for track in tracks if track][:1] == [Course.BROKEN]
 
 

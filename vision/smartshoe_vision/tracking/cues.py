@@ -82,7 +82,7 @@ class CueReader:
         # A card is longer than most windows, so its paper runs on to the end. A panel's does not.
         whole_card = any(shot.head and shot.tail for shot in trail.shots[-FLEETING:])
         end = NEAR_END if edge.leads else slice(-END, None)
-        return whole_card or self._cover.coloured(end, edge.paper) > SLIVER
+        return whole_card or self._cover.coloured(end, edge.paper) > SOME_PAPER
 
     def _coming(self, heads: list[PaperEdge], tails: list[PaperEdge], covered: bool) -> SlideCue:
         shot, expected = self._shot, self._expected

@@ -220,6 +220,6 @@ class SlideTracker:
             # A head that comes after an eclipse is the next card's, but a tail may be the eclipse's own.
             if sharp and (shot.tail or not unclaimed):
                 eclipse.edged = shot.time
-            if eclipse.over(shot.time) and unclaimed:
+            if (eclipse.over(shot.time) and unclaimed) or eclipse.overdue(shot.time, until):
                 return eclipse.close(until) or track
         return track
