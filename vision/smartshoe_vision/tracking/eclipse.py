@@ -96,10 +96,9 @@ class EclipseDetector:
         """Whether it was past its fullest by then. A flickering room can draw it out long after its card."""
         return self._fullest is not None and time > min(self.ended, self._fullest.shot.time + AFTERMATH)
 
-    def overdue(self, time: float, opened: float) -> bool:
-        """Whether a card is long gone, and the pass that `opened` behind it must be following the ceiling."""
-        fullest = self._fullest if self._proven else None
-        return fullest is not None and fullest.shot.time < opened and time - self.ended > CROSSING
+    def long_gone(self, time: float) -> bool:
+        """Whether it was a card, and has not hidden the window for some time."""
+        return self.pending and self._proven and time - self.ended > CROSSING
 
     def over(self, time: float) -> bool:
         return self.pending and (time - self.ended > AFTERMATH or time - self.started > LONGEST)

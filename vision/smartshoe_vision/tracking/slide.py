@@ -220,6 +220,8 @@ class SlideTracker:
             # A head that comes after an eclipse is the next card's, but a tail may be the eclipse's own.
             if sharp and (shot.tail or not unclaimed):
                 eclipse.edged = shot.time
-            if (eclipse.over(shot.time) and unclaimed) or eclipse.overdue(shot.time, until):
+            # The ceiling that a dark card uncovers can be taken for paper.
+            misled = self.state is SlideState.COVERED and eclipse.long_gone(shot.time)
+            if misled or (eclipse.over(shot.time) and unclaimed):
                 return eclipse.close(until) or track
         return track
