@@ -14,7 +14,7 @@ GLIMPSE_LASTS = 0.06  # seconds: an edge may be lost for a few frames as it cros
 
 
 class Glimpses:
-    """With `follows`, a head came out behind the last card, and has been seen to move already."""
+    """With `follows`, a head showed behind the last card. It need not move: a dragged card may be at rest."""
 
     def __init__(self, follows: bool = False) -> None:
         self._follows = follows
