@@ -175,6 +175,22 @@ def test_the_only_good_backup_is_not_replaced_by_mistake(saved, table, card, com
     assert command("backup", saved).status == 2 and saved.read_bytes() == good
 
 
+def test_a_backup_as_large_as_a_card_is_restored_and_replaced(saved, table, card, command):
+    packed = saved.read_bytes()
+    with saved.open("wb") as file:  # a zip is read from its end, and the hole takes no room
+        file.seek(64 * 10**9)
+        file.write(packed)
+    card("new")
+    assert command("restore", saved).status == 0
+    assert command("backup", saved).status == 0 and saved.stat().st_size < 10**6
+
+
+def test_no_backup_is_made_that_a_restore_would_refuse(table, tmp_path, command):
+    os.truncate(box_of(table.journal) / CLIP, 101_000_000)
+    told = command("backup", tmp_path / "b.zip")
+    assert (told.status, CLIP in told.err, (tmp_path / "b.zip").exists()) == (2, True, False)
+
+
 def flip(file):
     data = bytearray(file.read_bytes())
     data[300] ^= 4

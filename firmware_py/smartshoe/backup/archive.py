@@ -2,23 +2,21 @@
 
 import hashlib
 import re
-import zlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, BinaryIO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from pydantic import BaseModel, Field, field_validator
 
 from smartshoe.backup.parts import BLACK_BOX, DATABASES, PARTS
 from smartshoe.errors import InputError
-from smartshoe.journal.clips import Versioned, damaged, read_model
+from smartshoe.storage.zips import CHUNK_BYTES, Versioned, chunks, damaged, read_model
 
 MANIFEST = "backup.json"
+LARGEST_BACKUP = 20 * 10**12  # bytes; the most that [record] allows is 11 TB
 MOST_FILES = 100_000  # the black box's usual 500 MB is a few thousand
 LARGEST_FILE = 100_000_000  # bytes, but for the two databases; a clip is under half of that
 MOST_EXPANSION = 100  # of what is larger than that. A journal shrinks to about a quarter
-CHUNK_BYTES = 1 << 20
 _IN_BLACK_BOX = re.compile(rf"{BLACK_BOX}([0-9]+-[0-9a-f]+\.clip|days\.json)")
 
 
@@ -56,9 +54,6 @@ def read_manifest(archive: ZipFile) -> BackupManifest:
         member = archive.NameToInfo.get(name)
         if member is None or member.file_size != packed.size:
             raise damaged(archive.filename, f"{name} is missing, or is not the size that it was")
-        # Only these two methods can be unpacked a little at a time.
-        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise damaged(archive.filename, f"{name} is packed in an unusual way")
         if name not in DATABASES and packed.size > LARGEST_FILE:
             raise InputError(f"{archive.filename}: {name} is over the limit of {LARGEST_FILE // 10**6} MB.")
     whole = sum(packed.size for packed in manifest.files.values())
@@ -81,17 +76,8 @@ def pack(archive: ZipFile, name: str, source: BinaryIO) -> Packed:
 def unpack(archive: ZipFile, name: str, packed: Packed, target: Path) -> None:
     digest = hashlib.sha256()
     with target.open("xb") as file:
-        for chunk in _chunks(archive, name):
+        for chunk in chunks(archive, name):
             digest.update(chunk)
             file.write(chunk)
     if digest.hexdigest() != packed.sha256:
         raise damaged(archive.filename, f"{name} does not match its hash")
-
-
-def _chunks(archive: ZipFile, name: str) -> Iterator[bytes]:
-    try:
-        with archive.open(name) as member:
-            while chunk := member.read(CHUNK_BYTES):
-                yield chunk
-    except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error):
-        raise damaged(archive.filename, f"{name} cannot be unpacked") from None

@@ -14,16 +14,17 @@ from typing import NamedTuple
 from zipfile import ZipFile
 
 from smartshoe.backup import parts
-from smartshoe.backup.archive import BackupManifest, is_in_black_box, read_manifest, unpack
+from smartshoe.backup.archive import LARGEST_BACKUP, BackupManifest, is_in_black_box, read_manifest, unpack
 from smartshoe.backup.parts import BLACK_BOX, CONFIG, DATABASES, JOURNAL, PARTS, SCHOOL
 from smartshoe.commissioning import service
 from smartshoe.config import Config, load_config
 from smartshoe.config.loading import default_path
 from smartshoe.errors import InputError
 from smartshoe.journal import kept_head, place, snapshot
-from smartshoe.journal.clips import box_of, open_zip
+from smartshoe.journal.clips import box_of
 from smartshoe.journal.database import beside, explained
 from smartshoe.storage.files import data_folder, put_in_place
+from smartshoe.storage.zips import open_zip
 
 _COMPANIONS = {JOURNAL: ("-wal", "-shm", kept_head.SUFFIX, ".blackbox"), SCHOOL: ("-journal",)}
 _DATABASE_SUFFIXES = (".sqlite", ".sqlite3", ".db", ".journal")
@@ -47,7 +48,7 @@ class Restored:
 
 def check(source: Path, config_path: Path | None, journal: Path | None) -> Restored:
     """What a restore would put where, and what is wrong with it."""
-    with open_zip(source) as archive, tempfile.TemporaryDirectory() as scratch:
+    with open_zip(source, LARGEST_BACKUP) as archive, tempfile.TemporaryDirectory() as scratch:
         manifest = read_manifest(archive)
         places = _plan(archive, manifest, config_path or default_path(), journal)
         copies = _unpack(archive, manifest, dict.fromkeys(places, Path(scratch)))
@@ -56,7 +57,7 @@ def check(source: Path, config_path: Path | None, journal: Path | None) -> Resto
 
 def restore(source: Path, config_path: Path | None, journal: Path | None, leave: Leave) -> Restored:
     config_path = (config_path or default_path()).absolute()
-    with open_zip(source) as archive, ExitStack() as stack:
+    with open_zip(source, LARGEST_BACKUP) as archive, ExitStack() as stack:
         manifest = read_manifest(archive)
         places = _plan(archive, manifest, config_path, journal)
         present = parts.places(_present_config(config_path), config_path, journal)

@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from smartshoe.backup import parts
 from smartshoe.backup.archive import (
+    LARGEST_BACKUP,
     LARGEST_FILE,
     MANIFEST,
     MOST_FILES,
@@ -25,11 +26,12 @@ from smartshoe.config import load_config
 from smartshoe.config.loading import default_path
 from smartshoe.errors import InputError
 from smartshoe.journal import kept_head, snapshot
-from smartshoe.journal.clips import box_of, open_zip
+from smartshoe.journal.clips import box_of
 from smartshoe.journal.place import is_vacant
 from smartshoe.journal.streams import read_breaks
 from smartshoe.school.records import SchoolRecords
 from smartshoe.storage.files import put_in_place
+from smartshoe.storage.zips import open_zip
 
 
 class Saved(NamedTuple):
@@ -74,6 +76,8 @@ def save(target: Path, config_path: Path | None, journal: Path | None, overwrite
                     files=_pack_all(archive, copies, sources.get(JOURNAL)),
                 )
                 archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
+            with open_zip(draft, LARGEST_BACKUP) as archive:
+                read_manifest(archive)  # so that no backup is made that `restore` would refuse
             put_in_place(draft, target, mode=0o600)
     except OSError as error:
         raise InputError(
@@ -108,7 +112,7 @@ def _pack_all(archive: ZipFile, copies: dict[str, Path], journal: Path | None) -
 
 def _check_superseded(target: Path, copies: dict[str, Path], sound: bool) -> None:
     """Last night's backup is replaced. The only good one is not, when someone meant to type restore."""
-    with suppress(InputError), open_zip(target) as archive:
+    with suppress(InputError), open_zip(target, LARGEST_BACKUP) as archive:
         earlier = read_manifest(archive)
         whole = sound and copies.keys() >= earlier.files.keys() & parts.PARTS.keys()
         head = earlier.entries, earlier.hash

@@ -18,8 +18,9 @@ from smartshoe.config import Config
 from smartshoe.history.passes import UNCLEAR_REASON
 from smartshoe.inputs.drawn import drawn_from
 from smartshoe.inputs.vision import open_reader, open_stream
-from smartshoe.journal.clips import Clip, damaged, open_zip
+from smartshoe.journal.clips import LARGEST_ZIP, Clip
 from smartshoe.outputs.terminal.progress import counted, say
+from smartshoe.storage.zips import damaged, open_zip
 from smartshoe.table.alerts import Alert
 from smartshoe.table.trial import TrialTable
 from smartshoe_vision.errors import VisionError
@@ -164,7 +165,7 @@ def evaluate_support(path: Path, config: Config) -> Evaluation:
     """Each pass is replayed by itself, with the calibration and deck of its time unless others are named."""
     replayer, table, replays = Replayer(config.reader), TrialTable(config.protection), list[PassReplay]()
     result = Evaluation(replays=replays)
-    with open_zip(path) as archive:
+    with open_zip(path, LARGEST_ZIP) as archive:
         passes = [one for one in read_manifest(archive).passes if one.frames == "packed"]
         for packed in counted(passes, len(passes), "passes"):
             clip, name = Clip.read(archive, packed.folder), f"pass {packed.entry}"

@@ -24,8 +24,9 @@ from smartshoe.history.pass_rates import described, rates
 from smartshoe.history.passes import DoubtedPass, PassKind, PassRecords
 from smartshoe.history.times import Span
 from smartshoe.inputs.vision import load_calibration, load_deck
-from smartshoe.journal.clips import Versioned, open_zip, read_model
+from smartshoe.journal.clips import LARGEST_ZIP
 from smartshoe.storage.files import write_atomically
+from smartshoe.storage.zips import Versioned, open_zip, read_model
 from smartshoe.table.staff import folded
 from smartshoe_vision.errors import VisionError
 
@@ -112,7 +113,7 @@ def _check_target(target: Path) -> None:
     if not target.exists():
         return
     try:
-        with open_zip(target) as archive:
+        with open_zip(target, LARGEST_ZIP) as archive:
             read_manifest(archive)
     except InputError:
         raise InputError(f"{target} is not a support file, and was left alone. Name another file.") from None

@@ -15,10 +15,11 @@ from typing import Any, Literal, NamedTuple
 
 from smartshoe.history.times import Span
 from smartshoe.history.words import local
-from smartshoe.journal.clips import MOST_LATER, Clip, ClipNotes, clip_path, open_zip, read_model
+from smartshoe.journal.clips import LARGEST_ZIP, MOST_LATER, Clip, ClipNotes, clip_path
 from smartshoe.journal.database import explained
 from smartshoe.journal.entries import checked_entry
 from smartshoe.journal.records import LARGEST, REACH, JournalRecords
+from smartshoe.storage.zips import open_zip, read_model
 from smartshoe.table.events import Event
 
 PassKind = Literal["asked", "corrected", "pushed-back"]
@@ -174,7 +175,7 @@ class PassRecords(JournalRecords):
         path = clip_path(self.path, found.entry, found.clip)
         if path is None or found.entry <= self.end()[1] or not path.exists():
             return None
-        with open_zip(path) as archive:
+        with open_zip(path, LARGEST_ZIP) as archive:
             return read_model(ClipNotes, archive, "clip.json")
 
     def clip(self, found: DoubtedPass) -> Clip | None:
@@ -182,7 +183,7 @@ class PassRecords(JournalRecords):
         notes, path = self.notes(found), clip_path(self.path, found.entry, found.clip)
         if not (notes and path and self.may_see(found, notes)):
             return None
-        with open_zip(path) as archive:
+        with open_zip(path, LARGEST_ZIP) as archive:
             return Clip.read(archive)
 
     def may_see(self, found: DoubtedPass, notes: ClipNotes) -> bool:

@@ -4,37 +4,24 @@ It is a zip of `clip.json`, numbered JPEGs, and the calibration and learned deck
 holds one file for each, and a support file holds each as a folder.
 """
 
-import json
 import re
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from typing import Annotated, Any, Literal, NamedTuple, Self
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
 from smartshoe.errors import InputError
 from smartshoe.journal.database import beside
+from smartshoe.storage.zips import LARGEST_MEMBER, Versioned, read_member, read_model
 
 MOST_CLIP_BYTES = 12_000_000  # of its JPEGs: five seconds of the kit's frames, all different
 MOST_CLIP_FRAMES = 7200  # a minute of them, for a card that rests
 MOST_LATER = 2  # cards that a clip may show after its own: one that was pushed back, and one behind it
-LARGEST_ZIP = 600_000_000  # bytes; `support` makes none over 500 MB
-LARGEST_MEMBER = 30_000_000  # bytes; a still picture may be a photograph
+LARGEST_ZIP = 600_000_000  # bytes, of a clip or a support file; `support` makes none over 500 MB
 _FILE = re.compile(r"([0-9]{1,18})-([0-9a-f]{16})\.clip")
 _Seconds = Annotated[float, Field(gt=-1e10, lt=1e10)]
 _Count = Annotated[int, Field(ge=0)]
-
-
-class Versioned(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
-    version: Literal[1] = 1
-
-
-_Model = TypeVar("_Model", bound=Versioned)
 
 
 class ClipNotes(Versioned):
@@ -58,7 +45,7 @@ class ClipNotes(Versioned):
     hooded: bool = False
     mirror: bool = False
     memory: dict[str, Any] | None = None
-    build: dict[str, str] = {}
+    build: dict[str, str] = Field({})
     focus: int | None = None
     light: int | None = None
     dirt: float | None = None
@@ -110,52 +97,6 @@ class Clip(NamedTuple):
             if member in archive.NameToInfo
         }
         return cls(notes, pictures, fitting)
-
-
-def damaged(archive: object, what: str) -> InputError:
-    return InputError(f"{archive} is damaged or cut off: {what}. Copy or make it again.")
-
-
-@contextmanager
-def open_zip(path: Path) -> Iterator[ZipFile]:
-    try:
-        archive = ZipFile(path) if path.stat().st_size <= LARGEST_ZIP else None
-    except (BadZipFile, NotImplementedError, ValueError):
-        raise damaged(path, "it is not a whole zip file") from None
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}. Check the name and permissions.") from error
-    if archive is None:
-        raise InputError(f"{path} is over the limit of {LARGEST_ZIP // 10**6} MB. Is it the right file?")
-    with archive:
-        yield archive
-
-
-def read_member(archive: ZipFile, name: str) -> bytes:
-    member = archive.NameToInfo.get(name)
-    if member is None:
-        raise damaged(archive.filename, f"it has no {name}")
-    # Only these two methods can be unpacked a little at a time.
-    if member.file_size > LARGEST_MEMBER or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise InputError(
-            f"{archive.filename}: {name} is over the limit of {LARGEST_MEMBER // 10**6} MB, or is packed in "
-            "an unusual way. Use the file as smartshoe made it."
-        )
-    try:
-        with archive.open(member) as file:
-            return file.read(LARGEST_MEMBER + 1)
-    except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error):
-        raise damaged(archive.filename, f"{name} cannot be unpacked") from None
-
-
-def read_model(kind: type[_Model], archive: ZipFile, name: str) -> _Model:
-    try:
-        return kind.model_validate_json(read_member(archive, name))
-    except ValidationError as error:
-        first = error.errors()[0]
-    if first["loc"] == ("version",) and isinstance(first["input"], int) and first["input"] > 1:
-        raise InputError(f"{archive.filename} is from a newer smartshoe. Upgrade smartshoe.")
-    where = json.dumps(".".join(map(str, first["loc"]))[:60])
-    raise damaged(archive.filename, f"{name} is wrong at {where} ({first['msg']})")
 
 
 def box_of(journal: Path) -> Path:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from pydantic import Field, ValidationError
 
-from smartshoe.journal.clips import Versioned, box_of
+from smartshoe.journal.clips import box_of
 from smartshoe.storage.files import write_atomically
+from smartshoe.storage.zips import Versioned
 
 MOST_DAYS = 400
 
