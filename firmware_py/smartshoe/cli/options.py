@@ -5,12 +5,27 @@ from typing import Annotated
 
 import typer
 
+from smartshoe.storage.decoding import USUAL_CODE_PAGE, code_page
+
+
+def _known(encoding: str | None) -> str | None:
+    """A mistyped name is refused even if no file turns out to need it."""
+    return None if encoding is None else code_page(encoding)
+
+
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON Lines on standard output.")]
 ConfigOption = Annotated[
     Path | None, typer.Option("--config", metavar="FILE", help="The settings file (TOML).")
 ]
-
-
+EncodingOption = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        callback=_known,
+        help=f"The code page of a text file that is not Unicode. The default is {USUAL_CODE_PAGE}.",
+    ),
+]
 DisplayOption = Annotated[
     list[str] | None, typer.Option("--display", metavar="KIND:PORT", help="A display. Repeat it for more.")
 ]

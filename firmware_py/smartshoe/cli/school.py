@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Table
 
 from smartshoe.cli.drill import RecordsOption
-from smartshoe.cli.options import ConfigOption, JsonOption, LogOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption, LogOption
 from smartshoe.config import load_config
 from smartshoe.config.school import GUEST, SchoolSettings
 from smartshoe.errors import InputError
@@ -88,13 +88,14 @@ def enrol(
     ] = None,
     records: RecordsOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Add the trainees on a class list. Those already enrolled keep their records."""
-    trainees = read_class_list(file)
+    trainees, notes = read_class_list(file, encoding)
     if group:
         trainees = [trainee._replace(group=" ".join(group.split())) for trainee in trainees]
-    with SchoolRecords(records or load_config(config).school.records) as kept:
+    with SchoolRecords(records or load_config(config, encoding).school.records) as kept:
         known = [kept.find(trainee.name) for trainee in trainees]
         for trainee, old in zip(trainees, known, strict=True):
             if old and old.number and trainee.number and old.number.lstrip("0") != trainee.number.lstrip("0"):
@@ -110,6 +111,8 @@ def enrol(
             print(" ", " · ".join(filter(None, trainee)))
     if not json:
         print(f"Enrolled {known.count(None)}; {len(known) - known.count(None)} already known.")
+    for note in notes:
+        print(note, file=sys.stderr if json else sys.stdout)
 
 
 @command.command("list")

@@ -30,13 +30,13 @@ def default_path() -> Path:
     return platformdirs.user_config_path("smartshoe") / "config.toml"
 
 
-def load_config(path: Path | None) -> Config:
+def load_config(path: Path | None, encoding: str | None = None) -> Config:
     """Read a file; with none named, the one at the default path if there is one."""
     if path is None:
         if not default_path().is_file():
             return Config()
         path = default_path()
-    settings = _parse(read_text(path, MOST_BYTES), path)
+    settings = _parse(read_text(path, MOST_BYTES, encoding), path)
     if isinstance(version := settings.get("version"), int) and version > VERSION:
         raise InputError(f"{path} is format {version}, from a newer smartshoe. Upgrade smartshoe.")
     return _beside(_checked(settings, f"{path}: "), path.parent)

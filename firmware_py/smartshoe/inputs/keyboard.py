@@ -1,18 +1,20 @@
 """Where typed words come from: a file, a pipe, or a croupier at the terminal."""
 
-import codecs
 import ctypes
 import os
+import re
 import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 
 from smartshoe.errors import InputError
 from smartshoe.inputs import typed
 from smartshoe.outputs.terminal.dashboard import Dashboard
-from smartshoe.storage.files import encoding_of, read_text
+from smartshoe.storage.decoding import Decoded, decode_arriving
+from smartshoe.storage.files import read_text
 from smartshoe.table.inputs import Drawn, Input
 from smartshoe.table.ports import SessionPort
 
@@ -37,13 +39,15 @@ def from_file(path: Path, training: bool) -> Iterator[Input]:
 
 
 def from_standard_input(training: bool) -> Iterator[Input]:
-    return typed.parse(_arriving(sys.stdin.fileno()), "standard input", training)
+    return typed.parse((p.text for p in _arriving(sys.stdin.fileno(), None)), "standard input", training)
 
 
 def from_croupier(session: SessionPort, dashboard: Dashboard | None, training: bool) -> Iterator[Input]:
     """A person's lines. A slip is pointed out, and nothing on its line is taken."""
     say = dashboard.say if dashboard else lambda text: print(text, file=sys.stderr)
-    for line in _edited_lines(dashboard) if dashboard and sys.stdin.isatty() else _lines():
+    for line in (
+        _edited_lines(dashboard) if dashboard and sys.stdin.isatty() else (p.text for p in lines(None))
+    ):
         if line.strip().lower() in ("quit", "exit"):
             return
         if line.strip().lower() == "help":
@@ -103,30 +107,29 @@ else:
 
 def _from_pipe(path: Path, training: bool) -> Iterator[Input]:
     with path.open("rb", buffering=0) as pipe:
-        yield from typed.parse(_arriving(pipe.fileno()), str(path), training)
+        yield from typed.parse((p.text for p in _arriving(pipe.fileno(), None)), str(path), training)
 
 
-def _arriving(descriptor: int) -> Iterator[str]:
-    data = os.read(descriptor, _PIECE)
-    decoder = codecs.getincrementaldecoder(encoding_of(data))(errors="replace")
-    while data:
-        yield decoder.decode(data)
-        data = os.read(descriptor, _PIECE)
-    yield decoder.decode(b"", final=True)
+def _arriving(descriptor: int, encoding: str | None) -> Iterator[Decoded]:
+    return decode_arriving(iter(partial(os.read, descriptor, _PIECE), b""), encoding)
 
 
-def _lines() -> Iterator[str]:
-    pending = ""
-    for piece in _arriving(sys.stdin.fileno()):
-        *lines, pending = (pending[-_PIECE:] + piece).split("\n")
-        yield from lines
-    yield pending
+def lines(encoding: str | None) -> Iterator[Decoded]:
+    """Each line of standard input as soon as it ends. One that never does is cut short."""
+    pending, assumed, after_return = "", False, False
+    for piece, assumed in _arriving(sys.stdin.fileno(), encoding) if sys.stdin else ():
+        text = piece.removeprefix("\n") if after_return else piece
+        after_return = piece.endswith("\r") if piece else after_return
+        *whole, pending = re.split(r"\r\0*\n|[\r\n]", pending[:_PIECE] + text)
+        yield from (Decoded(line, assumed) for line in whole)
+    if pending.strip("\0"):
+        yield Decoded(pending, assumed)
 
 
 def _edited_lines(dashboard: Dashboard) -> Iterator[str]:
     line = ""
     dashboard.footer(_PROMPT)
-    for piece in _arriving(sys.stdin.fileno()):
+    for piece, _ in _arriving(sys.stdin.fileno(), None):
         for key in "" if piece.startswith("\x1b") else piece:  # arrow keys and the like do nothing
             if key in "\r\n":
                 yield line

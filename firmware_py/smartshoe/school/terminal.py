@@ -8,20 +8,16 @@ from rich.padding import Padding
 from rich.text import Text
 
 from smartshoe.game.cards import SUIT_SIGNS
+from smartshoe.inputs import keyboard
 from smartshoe.school.sitting import DrillLine, Sitting
 
 QUIT = ("q", "quit", "exit")
 LONGEST_LINE = 1000
 
 
-def typed_lines() -> Iterator[str]:
-    """Each line as it arrives. Noughts are dropped, so that answers saved as UTF-16 read the same."""
-    while sys.stdin and (line := sys.stdin.buffer.readline(LONGEST_LINE)):
-        rest = line
-        while len(rest) == LONGEST_LINE and not rest.endswith(b"\n"):
-            rest = sys.stdin.buffer.readline(LONGEST_LINE)
-        line = line.removeprefix(b"\xff\xfe").removeprefix(b"\xfe\xff").replace(b"\0", b"")
-        yield from line.decode(errors="replace").splitlines()
+def typed_lines(encoding: str | None = None) -> Iterator[str]:
+    """Each line of standard input, as it arrives. Noughts are no part of an answer."""
+    return (line.text.replace("\0", "")[:LONGEST_LINE] for line in keyboard.lines(encoding))
 
 
 def run(sitting: Sitting, lines: Iterator[str], tell: Callable[[DrillLine], None]) -> None:

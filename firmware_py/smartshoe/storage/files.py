@@ -1,6 +1,5 @@
 """Reading text as people save it, and saving so that a power cut loses nothing."""
 
-import codecs
 import os
 import sys
 import tempfile
@@ -11,14 +10,8 @@ from pathlib import Path
 import platformdirs
 
 from smartshoe.errors import InputError
+from smartshoe.storage.decoding import Decoded, decode
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _BUSY_TRIES, _BUSY_SECONDS = 20, 0.1  # for a virus scanner, or a reader of ours, to let go of a file
 
 
@@ -27,13 +20,12 @@ def data_folder() -> Path:
     return platformdirs.user_data_path("smartshoe")
 
 
-def encoding_of(data: bytes) -> str:
-    """The encoding that a text's first bytes declare."""
-    return next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
+def read_text(path: Path, limit: int, encoding: str | None = None) -> str:
+    return read_decoded(path, limit, encoding).text
 
 
-def read_text(path: Path, limit: int) -> str:
-    """Read at most `limit` bytes of UTF-8, UTF-16 or Windows-1252 text, with plain line ends."""
+def read_decoded(path: Path, limit: int, encoding: str | None = None) -> Decoded:
+    """Read at most `limit` bytes of text, with plain line ends. `encoding` is for what is not Unicode."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -41,14 +33,8 @@ def read_text(path: Path, limit: int) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}. Check the name and permissions.") from error
     if len(data) > limit:
         raise InputError(f"{path} is over the limit of {limit:,} bytes. Check that it is the right file.")
-    encoding = encoding_of(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace") if encoding == "utf-8-sig" else "\0"
-    if "\0" in text:
-        raise InputError(f"{path} is not a text file. Save it as plain text, in UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text, assumed = decode(data, str(path), encoding)
+    return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), assumed)
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
