@@ -61,3 +61,16 @@ def test_a_card_list(tmp_path):
 def test_cards_that_came_out_together_are_one_entry(tmp_path, typed):
     (path := tmp_path / "cards.txt").write_text(typed, "utf-8")
     assert read_card_list(path) == ["9H", "8D+2D", "3C"]
+
+
+def test_rows_left_out_and_assumed_names_are_told(tmp_path, capsys):
+    text = "0.jpg,2S\nfile,cards\nkuş.heic,7D\n# worn\n"
+    assert labels(tmp_path, text, "cp1254") == [("kuþ.heic", ("7D",))]
+    above, comment, assumed = capsys.readouterr().err.splitlines()
+    assert "row 1: '0.jpg, 2S' is left out" in above and "row 4: '# worn' is left out" in comment
+    assert "kuþ.heic" in assumed and "--encoding" in assumed
+    assert read_labels(tmp_path, "cp1254")[0].path.name == "kuş.heic"
+
+
+def test_with_no_heading_the_first_picture_may_be_empty_or_of_any_kind(tmp_path):
+    assert labels(tmp_path, "1.HEIC\n2.jfif,7D\n") == [("1.HEIC", ()), ("2.jfif", ("7D",))]

@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -76,6 +77,38 @@ def test_a_mistake_is_named_with_its_fix(load, text, said):
         load(text)
     assert "shoe.toml" in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+def test_every_fault_is_named_at_once(tmp_path, command):
+    (path := tmp_path / "shoe.toml").write_text(
+        'dekcs = 6\ndecks = 13\nweb = "a b"\nmqtt = "http://x"\ndisplay = ["lcd:x", "text:"]\n'
+        "[pins]\nbeam = 99\nundo = 17\nshow = 13\ntie = 16\n"
+        '[money]\ntie_pays = -1\nminimum = 9\nmaximum = 1\nside_bets = ["nonsense"]\n'
+    )
+    done = command("config", "--check", path)
+    head, *faults = done.err.splitlines()
+    said = [
+        "dekcs",
+        "decks cannot",
+        "'a b'",
+        "mqtt URL",
+        "lcd:x",
+        "'text:'",
+        "99 is not",
+        "GPIO 13",
+        "GPIO 16",
+    ]
+    said += ["tie_pays", "minimum is above", "nonsense"]
+    assert [sum(words in fault for fault in faults) for words in said] == [1] * 12
+    assert (done.status, len(faults), head.endswith("there are 12 faults.")) == (2, 12, True)
+
+
+def test_a_code_page_is_named_or_else_the_names_are_shown(tmp_path, command):
+    (path := tmp_path / "shoe.toml").write_text('table = "Kuş"\nmqtt = "mqtt://a:şifre@b"', "cp1254")
+    assumed = command("config", "--check", path).err
+    assert ("'Kuþ'" in assumed, "--encoding" in assumed, "ifre" in assumed) == (True, True, False)
+    named = command("config", "--check", path, "--encoding", "cp1254", "--json")
+    assert (json.loads(named.out)["table"], named.err) == ("Kuş", "")
 
 
 def test_the_command_writes_an_example_and_never_overwrites(smartshoe):

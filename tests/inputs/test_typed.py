@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 
 import pytest
@@ -59,7 +60,14 @@ def test_a_word_is_acted_on_as_soon_as_it_is_whole():
     assert [next(words), next(words)] == [(1, "7H"), (1, "10d")]
 
 
-@given(st.lists(st.sampled_from(["7H", "10d", "show", " ", ",", "\n", "\r\n", "\r", "#", ";"])), st.data())
+@given(
+    st.lists(
+        st.sampled_from(
+            ["7H", "10d", "show", " ", ",", "\n", "\r\n", "\r", "#", ";", "dealer:", '"', "'", "K", "bet:1:5"]
+        )
+    ),
+    st.data(),
+)
 def test_the_words_do_not_depend_on_how_the_text_arrives(parts, data):
     text = "".join(parts)[:150]
     cuts = sorted(data.draw(st.sets(st.integers(0, len(text)))) | {0, len(text)})
@@ -72,3 +80,68 @@ def test_a_ruling_takes_the_rest_of_its_line_however_the_text_arrives(size):
     text = "show ruling:2:31:Paid as dealt, 7 void # why\r\ncut"
     pieces = [text[at : at + size] for at in range(0, len(text), size)]
     assert list(typed.parse(pieces, "test")) == [i.Show(), i.Ruling(2, 31, "Paid as dealt, 7 void "), i.Cut()]
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("dealer:Anna K 9H", 'dealer:"Anna K" for one, or dealer:"Anna" K for two'),
+        ('"dealer:Anna  k",9H', 'dealer:"Anna k"'),
+        ("dealer:Smith, J 9H", 'dealer:"Smith J"'),
+        ("dealer:Relief 2 9H", 'dealer:"Relief 2"'),
+        ("dealer:Lim Ah 9H", 'dealer:"Lim Ah"'),
+        ("dealer:Mary JD\n9H", 'dealer:"Mary JD"'),
+        ("dealer:Ken Burn 9H", 'dealer:"Ken Burn"'),
+        ("dealer:Gary Player", 'dealer:"Gary Player"'),
+        ("dealer:Jans' K", 'dealer:"Jans\' K"'),
+        ("dealer K 9H", 'dealer:"K"'),
+        ('dealer:"Anna K 9H', "both quotation marks"),
+        ("dealer:Jos\ufffd", "--encoding"),
+        ("bet:1:banco:5 k 9H", "bet:1:banco:5k for one, or bet:1:banco:5; k for two"),
+        ("bet:1:2.5\xa0K", "bet:1:2.5K"),
+        ("settle:3:1 k", "settle:3:1k"),
+        ("settle:3 10", "settle:3:10"),
+        ("pass 5", "pass:5"),
+        ("burn 3", "burn:3"),
+    ],
+)
+def test_a_word_that_may_be_the_rest_of_the_last_is_refused(text, advice):
+    for pieces in ([text], text):
+        with pytest.raises(InputError, match=re.escape(advice)):
+            list(typed.parse(pieces, "cards.txt", training=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ('dealer:"Anna K" K', "Anna K"),
+        ("DEALER:“Anna K” K", "Anna K"),
+        ("dealer:'Pat O'Neil' K", "Pat O'Neil"),
+        ('"dealer:""Smith, J #2""","K"', "Smith, J #2"),
+        ("dealer:Anna_K\nK", "Anna K"),
+        ("dealer:'t_Hart;K", "'t Hart"),
+        ("dealer:Anna,K", "Anna"),
+        ("dealer:Anna\tK", "Anna"),
+        ("dealer:Anna, K,", "Anna"),
+        ('"dealer:Anna" "K"', "Anna"),
+        ("dealer:علی\u200cرضا K?", "علی\u200cرضا"),
+    ],
+)
+def test_a_name_that_is_plainly_over_is_followed_by_a_card(text, name):
+    for pieces in ([text], text):
+        assert list(typed.parse(pieces, "cards.txt")) == [i.ChangeDealer(name), i.Drawn(Card("K"))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dealer:Anna KS 9H",
+        '"dealer:Anna 9H new"',
+        "bet:1:5k K 9",
+        "bet:1:5 KS 9",
+        "bet:1:5, k 9",
+        "pass 5H 9",
+    ],
+)
+def test_words_with_one_meaning_stay_apart(text):
+    assert len(parse(text)) == 3

@@ -67,7 +67,7 @@ PARTS = {
     "broker-cert.pem": StoredPart("table's certificate", lambda config: config.broker.cert_file),
     "broker-key.pem": StoredPart("certificate's key", lambda config: config.broker.key_file),
     TV: StoredPart("TV's settings", lambda _: None),
-    CONFIG: StoredPart("configuration", lambda _: None, load_config),
+    CONFIG: StoredPart("configuration", lambda _: None),
 }
 
 
@@ -79,10 +79,10 @@ def places(config: Config, config_path: Path, journal: Path | None) -> dict[str,
     )
 
 
-def faults(copies: Mapping[str, Path]) -> Iterator[str]:
+def faults(copies: Mapping[str, Path], encoding: str | None = None) -> Iterator[str]:
     """Each is opened as the table would open it."""
     for name, copy in copies.items():
         try:
-            PARTS[name].check(copy)
+            load_config(copy, encoding) if name == CONFIG else PARTS[name].check(copy)
         except (InputError, VisionError) as error:
             yield f"the {PARTS[name].title}: {str(error).replace(str(copy), name)}"

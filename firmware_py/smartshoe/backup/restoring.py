@@ -46,26 +46,30 @@ class Restored:
     set_aside: list[Path] = field(default_factory=list)
 
 
-def check(source: Path, config_path: Path | None, journal: Path | None) -> Restored:
+def check(
+    source: Path, config_path: Path | None, journal: Path | None, encoding: str | None = None
+) -> Restored:
     """What a restore would put where, and what is wrong with it."""
     with open_zip(source, LARGEST_BACKUP) as archive, tempfile.TemporaryDirectory() as scratch:
         manifest = read_manifest(archive)
-        places = _plan(archive, manifest, config_path or default_path(), journal)
+        places = _plan(archive, manifest, config_path or default_path(), journal, encoding)
         copies = _unpack(archive, manifest, dict.fromkeys(places, Path(scratch)))
-        return Restored(manifest, places, list(parts.faults(copies)))
+        return Restored(manifest, places, list(parts.faults(copies, encoding)))
 
 
-def restore(source: Path, config_path: Path | None, journal: Path | None, leave: Leave) -> Restored:
+def restore(
+    source: Path, config_path: Path | None, journal: Path | None, leave: Leave, encoding: str | None = None
+) -> Restored:
     config_path = (config_path or default_path()).absolute()
     with open_zip(source, LARGEST_BACKUP) as archive, ExitStack() as stack:
         manifest = read_manifest(archive)
-        places = _plan(archive, manifest, config_path, journal)
-        present = parts.places(_present_config(config_path), config_path, journal)
+        places = _plan(archive, manifest, config_path, journal, encoding)
+        present = parts.places(_present_config(config_path, encoding), config_path, journal)
         if not leave.anywhere:
             _check_within_bounds(places, present, config_path.parent)
         locked = _keep_stopped(config_path, (present[JOURNAL], places.get(JOURNAL)), stack)
         copies = _unpack(archive, manifest, {name: _scratch_near(at, stack) for name, at in places.items()})
-        done = Restored(manifest, places, list(parts.faults(copies)))
+        done = Restored(manifest, places, list(parts.faults(copies, encoding)))
         if done.faults and not leave.damaged:
             raise InputError(
                 f"nothing was restored, for a fault in {done.faults[0]} Try an earlier backup, or add "
@@ -92,27 +96,27 @@ def restore(source: Path, config_path: Path | None, journal: Path | None, leave:
         return done
 
 
-def _present_config(path: Path) -> Config:
+def _present_config(path: Path, encoding: str | None) -> Config:
     with suppress(InputError):  # there is none, or it is what has to be restored
-        return load_config(path)
+        return load_config(path, encoding)
     return Config()
 
 
 def _plan(
-    archive: ZipFile, manifest: BackupManifest, config_path: Path, journal: Path | None
+    archive: ZipFile, manifest: BackupManifest, config_path: Path, journal: Path | None, encoding: str | None
 ) -> dict[str, Path]:
     """Each part goes where the configuration, once restored, will look for it."""
     if CONFIG not in manifest.files:
-        config = load_config(config_path) if config_path.exists() else Config()
+        config = load_config(config_path, encoding) if config_path.exists() else Config()
         places = parts.places(config, config_path, journal)
     else:
         with tempfile.TemporaryDirectory() as scratch:
             unpack(archive, CONFIG, manifest.files[CONFIG], copy := Path(scratch, CONFIG))
-            for fault in parts.faults({CONFIG: copy}):
+            for fault in parts.faults({CONFIG: copy}, encoding):
                 raise InputError(f"{archive.filename} cannot be restored, for a fault in {fault}")
             places = {
                 name: config_path.parent / path.relative_to(scratch) if path.is_relative_to(scratch) else path
-                for name, path in parts.places(load_config(copy), copy, journal).items()
+                for name, path in parts.places(load_config(copy, encoding), copy, journal).items()
             } | {CONFIG: config_path}
     if missing := sorted(manifest.files.keys() & PARTS.keys() - places.keys()):
         raise InputError(f"{archive.filename} holds {missing[0]}, for which its configuration has no place.")

@@ -40,13 +40,15 @@ class Saved(NamedTuple):
     faults: list[str]  # of what was saved, which is then no better than its source
 
 
-def save(target: Path, config_path: Path | None, journal: Path | None, overwrite: bool) -> Saved:
+def save(
+    target: Path, config_path: Path | None, journal: Path | None, overwrite: bool, encoding: str | None = None
+) -> Saved:
     """The target appears whole or not at all."""
     if target.suffix.lower() != ".zip" or target.is_dir():
         raise InputError(f"a backup is a zip file: name it like table-1.zip, not {target}.")
     if not target.parent.is_dir():
         raise InputError(f"there is no folder {target.parent}. Check the name, and that its disk is mounted.")
-    config = load_config(config_path)
+    config = load_config(config_path, encoding)
     places = parts.places(config, config_path or default_path(), journal)
     sources = {name: path for name, path in places.items() if not is_vacant(path)}
     faults = []
@@ -62,7 +64,7 @@ def save(target: Path, config_path: Path | None, journal: Path | None, overwrite
             copies = {name: Path(scratch, name) for name in sources}
             for name, source in sources.items():
                 _copy(name, source, copies[name])
-            faults += parts.faults(copies)
+            faults += parts.faults(copies, encoding)
             entries, last_hash = (JOURNAL in copies and snapshot.head_of(copies[JOURNAL])) or (0, "")
             if target.exists() and not overwrite:
                 _check_superseded(target, copies, sound=not faults)

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import typer
 
@@ -90,14 +91,36 @@ def _use_plain_streams() -> None:
             stream.reconfigure(encoding="utf-8", errors=stream.errors, newline=newline)
 
 
-def main() -> None:
+def _ready_streams() -> None:
+    """A result must not vanish into a closed standard output, or be lost for a name that it cannot encode."""
+    # A file that is opened later must not take the place of a closed stream.
+    sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115
+    sys.stderr = sys.stderr or Path(os.devnull).open("w", errors="replace")  # noqa: SIM115
+    if sys.stdout is None:
+        raise InputError(f"standard output is closed. To throw the output away, send it to {os.devnull}.")
     if sys.platform == "win32":
         _use_plain_streams()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _flush() -> None:
     try:
-        _build(sys.argv[1] if len(sys.argv) > 1 else "")(prog_name="smartshoe")
+        sys.stdout.flush()
+    except OSError:  # Python's own last flush would fail too, and complain
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
+def main() -> None:
+    try:
+        _ready_streams()
+        try:
+            _build(sys.argv[1] if len(sys.argv) > 1 else "")(prog_name="smartshoe")
+        finally:
+            _flush()
     except (InputError, VisionError, DeviceError, OSError) as error:
-        if _reader_left(error):  # Python's last flush must not complain
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return
+        if _reader_left(error):
+            sys.exit(1)  # quietly, as Typer does when it is the first to see it
         print(f"smartshoe: {error}", file=sys.stderr)
         sys.exit(2)

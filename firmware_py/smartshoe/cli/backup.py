@@ -10,7 +10,7 @@ from smartshoe.backup.archive import BackupManifest, is_in_black_box
 from smartshoe.backup.parts import JOURNAL, PARTS
 from smartshoe.backup.saving import save
 from smartshoe.cli.journals import JournalOption
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
 from smartshoe.errors import InputError
 from smartshoe.history.words import printable
 from smartshoe.outputs.terminal.lines import print_json
@@ -23,10 +23,11 @@ def command(
     ] = False,
     journal: JournalOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Save everything that the table has stored. It may be running."""
-    saved = save(file.expanduser(), config, journal and journal.expanduser(), overwrite)
+    saved = save(file.expanduser(), config, journal and journal.expanduser(), overwrite, encoding)
     if as_json:
         print_json({"event": "backup", **described(file, saved.manifest, saved.sources, saved.faults)})
     else:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
 from smartshoe.cli.reader_options import (
     CalibrationOption,
     DeckOption,
@@ -33,6 +33,7 @@ def command(
     calibration: CalibrationOption = None,
     deck: DeckOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Measure the reader's speed and memory on one core of this machine."""
@@ -40,7 +41,7 @@ def command(
 
     if video is None and (calibration or deck or fps):
         raise InputError("--calibration, --deck and --fps belong to a real camera. Name a VIDEO from it.")
-    settings = reader_settings(with_fps(load_config(config), fps), language, calibration, deck)
+    settings = reader_settings(with_fps(load_config(config, encoding), fps), language, calibration, deck)
     figures = measure(video, cards, settings if video else ReaderSettings())
     print_json(figures) if as_json else print("\n".join(_in_words(figures)))
 

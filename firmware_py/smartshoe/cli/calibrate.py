@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
 from smartshoe.cli.reader_options import (
     CameraOption,
     FpsOption,
@@ -37,10 +37,11 @@ def command(
     fps: FpsOption = None,
     language: LanguageOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Find the window, scale, rotation, direction and mirror from a few cards, and say what to fix."""
-    loaded = load_config(config)
+    loaded = load_config(config, encoding)
     chosen = sources.choose(loaded, source, camera, stills)
     loaded = with_fps(loaded, fps, chosen)
     settings = reader_settings(loaded, language, calibration=out)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.options import ConfigOption, DisplayOption, JsonOption
+from smartshoe.cli.options import ConfigOption, DisplayOption, EncodingOption, JsonOption
 from smartshoe.cli.reader_options import CameraOption, FpsOption, with_fps
 from smartshoe.commissioning import service
 from smartshoe.commissioning.doctor import checklist
@@ -16,6 +16,7 @@ from smartshoe.config import Config, default_path, load_config, with_options
 
 def command(
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     camera: CameraOption = None,
     fps: FpsOption = None,
     display: DisplayOption = None,
@@ -28,7 +29,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Check each part of the table in turn, and say how to fix what fails. Exits with 1 if any does."""
-    settings = _with_source(load_config(config), camera)
+    settings = _with_source(load_config(config, encoding), camera)
     settings = with_options(with_fps(settings, fps, settings.camera), display=display or None)
     prompter = Prompter(as_json, attended=(sys.stdin.isatty() and not as_json) if ask is None else ask)
     running = service.is_running()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
 from smartshoe.cli.reader_options import (
     CalibrationOption,
     CameraOption,
@@ -60,10 +60,11 @@ def command(
     calibration: CalibrationOption = None,
     deck: DeckOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Score the reader and count the table's stops, on whole decks, labelled footage or a support file."""
-    loaded = load_config(config)
+    loaded = load_config(config, encoding)
     if decks and cards:
         raise InputError("--decks needs no list of cards. Give --decks or --cards, not both.")
     if not (decks or source or camera or stills):
@@ -91,7 +92,7 @@ def command(
     else:
         path = Path(chosen)
         path = path.parent if path.name.lower() == "labels.csv" and path.is_file() else path
-        result = _score_labelled(path, cards, loaded, replaying)
+        result = _score_labelled(path, cards, loaded, replaying, encoding)
         pictured = bool(result.failures)
         lines, words = scorecards.labelled_json(result, path, sheet), scorecards.labelled_words(result, path)
     if as_json:
@@ -107,7 +108,9 @@ def command(
         raise typer.Exit(2)
 
 
-def _score_labelled(source: Path, cards: Path | None, config: Config, replaying: bool) -> "Evaluation":
+def _score_labelled(
+    source: Path, cards: Path | None, config: Config, replaying: bool, encoding: str | None
+) -> "Evaluation":
     from smartshoe.commissioning.evaluate import evaluate_folder, evaluate_support, evaluate_video
 
     if replaying:
@@ -115,13 +118,13 @@ def _score_labelled(source: Path, cards: Path | None, config: Config, replaying:
     if source.is_dir():
         if cards:
             raise InputError("--cards is for a video. A folder's cards go in its labels.csv.")
-        return evaluate_folder(source, config)
+        return evaluate_folder(source, config, encoding)
     if cards is None and source.is_file() and not source.with_suffix(".txt").exists():
         raise InputError(
             f"{source} has no list of cards. Type them into {source.with_suffix('.txt')}; "
             "or, if it shows whole decks, give --decks N."
         )
-    return evaluate_video(source, cards or source.with_suffix(".txt"), config)
+    return evaluate_video(source, cards or source.with_suffix(".txt"), config, encoding)
 
 
 def _check_decks(source: str | Path, decks: int, config: Config, live: bool, as_json: bool) -> "DeckCheck":

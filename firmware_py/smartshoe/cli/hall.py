@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.options import ConfigOption, JsonOption, LogOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption, LogOption
 from smartshoe.errors import InputError
 from smartshoe.outputs.terminal.lines import print_json
 
@@ -34,6 +34,7 @@ def command(
     seed: Annotated[int | None, typer.Option(metavar="N", min=0, help="The demo's cards.")] = None,
     log: LogOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Show every table of a pit or a school on one page, over MQTT."""
@@ -50,7 +51,7 @@ def command(
 
     if demo and (mqtt or records):
         raise InputError("the demo has its own broker and keeps no records. Leave out --mqtt and --records.")
-    settings = Config() if demo and config is None else load_config(config)
+    settings = Config() if demo and config is None else load_config(config, encoding)
     stop = threading.Event()
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         # One that is ignored, as under nohup, stays so.

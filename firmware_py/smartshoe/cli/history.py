@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from smartshoe.cli.journals import JournalOption, listing
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
 from smartshoe.cli.saving import save_csv, save_page
 from smartshoe.cli.span_options import AboutOption, DealerOption, SinceOption, UntilOption
 from smartshoe.cli.unread import list_passes
@@ -59,6 +59,7 @@ def command(
         typer.Option(metavar="FILE", help="Write the dispute report of --coup, as HTML to print."),
     ] = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List, search, replay and export what was dealt."""
@@ -66,7 +67,7 @@ def command(
     asked |= {"--json": as_json, "--unread": unread, "--all": all_passes}
     asked |= zip(_NARROWING, (text is not None for text in (since, until, about, dealer)), strict=True)
     _check_options({name for name, given in asked.items() if given})
-    with listing(journal, config) as records:
+    with listing(journal, config, encoding) as records:
         span = span_in(records, since, until, about, dealer)
         if coup and not shoe:
             shoe = next(records.shoe_numbers(newest_first=True), 1)

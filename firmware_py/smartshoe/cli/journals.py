@@ -20,12 +20,12 @@ JournalOption = Annotated[
 ]
 
 
-def journal_path(journal: Path | None, config: Path | None) -> Path:
+def journal_path(journal: Path | None, config: Path | None, encoding: str | None) -> Path:
     if journal:
         return journal.expanduser()
     from smartshoe.config import load_config  # slow to load, and a named file needs none of it
 
-    settings = load_config(config)
+    settings = load_config(config, encoding)
     path = settings.journal_path
     with explained(path, "read"):
         if settings.journal is None and not path.exists() and not kept_head.read(path):
@@ -37,9 +37,9 @@ def journal_path(journal: Path | None, config: Path | None) -> Path:
 
 
 @contextmanager
-def listing(journal: Path | None, config: Path | None) -> Iterator[JournalRecords]:
+def listing(journal: Path | None, config: Path | None, encoding: str | None) -> Iterator[JournalRecords]:
     """A journal that is behind its head gives what it has, and then an error, as it may be out of date."""
-    path = journal_path(journal, config)
+    path = journal_path(journal, config, encoding)
     breaks = read_breaks(path)
     behind = [f"the journal {path} {one}. See `smartshoe verify`." for one in breaks if one.why == "behind"]
     try:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
 from smartshoe.config import load_config
 from smartshoe.history.words import when
 from smartshoe.outputs.terminal.lines import print_json
@@ -25,8 +25,8 @@ class KeyRights(Enum):
     supervisor = "supervisor"
 
 
-def _keys(config: Path | None) -> ProgramKeys:
-    return ProgramKeys(PinCodes(load_config(config).pin_file).path)
+def _keys(config: Path | None, encoding: str | None) -> ProgramKeys:
+    return ProgramKeys(PinCodes(load_config(config, encoding).pin_file).path)
 
 
 @command.command()
@@ -36,10 +36,11 @@ def add(
         KeyRights, typer.Option(help="A reader only reads events. The others may also do what that PIN may.")
     ] = KeyRights.reader,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Make a key and print it. It is shown only this once."""
-    secret = _keys(config).add(name, role.value)
+    secret = _keys(config, encoding).add(name, role.value)
     if json:
         print_json({"name": name.strip(), "role": role.value, "key": secret})
         return
@@ -52,9 +53,9 @@ def add(
 
 
 @command.command("list")
-def list_keys(config: ConfigOption = None, json: JsonOption = False) -> None:
+def list_keys(config: ConfigOption = None, encoding: EncodingOption = None, json: JsonOption = False) -> None:
     """List the keys' names and roles."""
-    keys = _keys(config).all()
+    keys = _keys(config, encoding).all()
     for key in keys:
         if json:
             print_json(key.model_dump(exclude={"digest"}))
@@ -65,9 +66,11 @@ def list_keys(config: ConfigOption = None, json: JsonOption = False) -> None:
 
 
 @command.command()
-def revoke(name: KeyName, config: ConfigOption = None, json: JsonOption = False) -> None:
+def revoke(
+    name: KeyName, config: ConfigOption = None, encoding: EncodingOption = None, json: JsonOption = False
+) -> None:
     """End a key, at once, even while the table runs."""
-    key = _keys(config).revoke(name)
+    key = _keys(config, encoding).revoke(name)
     if json:
         print_json({"name": key.name, "revoked": True})
     else:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
 from smartshoe.cli.reader_options import (
     CalibrationOption,
     CameraOption,
@@ -54,10 +54,11 @@ def command(
     language: LanguageOption = None,
     calibration: CalibrationOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Learn the house's print from one deck, pulled in any order, as a second opinion on every card."""
-    loaded = load_config(config)
+    loaded = load_config(config, encoding)
     settings = reader_settings(loaded, language, calibration, deck=out or deck)
     path = settings.deck_path
     saved = partial(summaries.saved, path, "deck", by_default=settings.deck is None)

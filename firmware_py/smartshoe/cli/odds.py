@@ -7,7 +7,7 @@ from typing import Annotated
 import platformdirs
 import typer
 
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
 from smartshoe.game.bets import MoneySettings, PayTable
 from smartshoe.game.odds import MOST_DECKS, Odds, exact_odds
 from smartshoe.game.outcomes import OUTCOMES
@@ -24,21 +24,22 @@ def command(
         ),
     ] = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Show the exact odds of a full shoe, and the house edge of each bet."""
-    house_decks, money = _house(config)
+    house_decks, money = _house(config, encoding)
     odds = exact_odds(house_decks if decks is None else decks)
     (_print_fields if json else _print_report)(odds, money)
 
 
-def _house(path: Path | None) -> tuple[int, MoneySettings]:
+def _house(path: Path | None, encoding: str | None) -> tuple[int, MoneySettings]:
     # Loading every section of the configuration takes longer than the counting, so it waits for a need.
     if path is None and not platformdirs.user_config_path("smartshoe").is_dir():
         return 8, MoneySettings()
     from smartshoe.config import load_config
 
-    config = load_config(path)
+    config = load_config(path, encoding)
     return config.decks, config.money
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
 from smartshoe.config import load_config
 from smartshoe.errors import InputError
 from smartshoe.game.amounts import parse_amount, plain, spoken
@@ -17,10 +17,11 @@ from smartshoe.outputs.terminal.lines import print_json
 def command(
     words: Annotated[list[str], typer.Argument(metavar="BET STAKE", help="As in: banco 175")],
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Say what a winning bet is paid, as in: smartshoe pay banco 175"""
-    settings = load_config(config).money
+    settings = load_config(config, encoding).money
     bet, stake = _understand(words, settings)
     # That a tie stands off goes without saying, and no bet that wins meets it.
     table = {outcome: odds for outcome, odds in settings.tables[bet].items() if odds or outcome != "tie"}

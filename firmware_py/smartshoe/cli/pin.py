@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
 from smartshoe.config import load_config
 from smartshoe.errors import InputError
 from smartshoe.history.words import printable
@@ -33,13 +33,14 @@ def command(
     ] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Take that PIN away.")] = False,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Set, list and remove the PINs of croupiers and supervisors.
 
     A PIN is asked for, or read from standard input. To add a person: smartshoe pin croupier --name "Mei Lin"
     """
-    pin_codes = PinCodes(load_config(config).pin_file)
+    pin_codes = PinCodes(load_config(config, encoding).pin_file)
     holder = PinHolder(role.value) if role else None
     if name is not None:
         holder = PinHolder(role.value, tidy_name(name)) if role and not remove else pin_codes.person(name)

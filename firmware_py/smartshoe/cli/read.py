@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
 from smartshoe.cli.reader_options import (
     CalibrationOption,
     DeckOption,
@@ -37,13 +37,14 @@ def command(
     calibration: CalibrationOption = None,
     deck: DeckOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Read pictures (a line each) and videos (a line for each card that passed)."""
     from smartshoe_vision.media.files import is_video, load_picture
     from smartshoe_vision.readings import Verdict
 
-    settings = reader_settings(with_fps(load_config(config), fps), language, calibration, deck)
+    settings = reader_settings(with_fps(load_config(config, encoding), fps), language, calibration, deck)
     reader = open_reader(settings)
 
     def fields(verdict: Verdict) -> dict[str, object]:

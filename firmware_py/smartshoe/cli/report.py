@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from smartshoe.cli.journals import JournalOption, listing
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
 from smartshoe.cli.saving import save_csv, save_page
 from smartshoe.cli.span_options import AboutOption, DealerOption, SinceOption, UntilOption
 from smartshoe.errors import InputError
@@ -30,6 +30,7 @@ def command(
     ] = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write it as CSV.")] = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Report a shift: its pace, results, stops, errors, overrides and money.
@@ -40,7 +41,7 @@ def command(
         raise InputError(f"--json and {'--html' if html else '--csv'} do not go together. Leave one out.")
     if html and csv and (html == csv or "-" in (str(html), str(csv))):
         raise InputError("with both --html and --csv, name a file for each.")
-    with listing(journal, config) as records:
+    with listing(journal, config, encoding) as records:
         shift = Shift(records, shift_span(records, span_in(records, since, until, about, dealer)))
         if html:
             save_page(shift_page(shift), html, records.path, "the shift report")

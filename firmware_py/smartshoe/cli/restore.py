@@ -8,7 +8,7 @@ import typer
 from smartshoe.backup import restoring
 from smartshoe.backup.parts import JOURNAL
 from smartshoe.cli.backup import described, print_parts
-from smartshoe.cli.options import JsonOption
+from smartshoe.cli.options import EncodingOption, JsonOption
 from smartshoe.errors import InputError
 from smartshoe.history.words import printable, when
 from smartshoe.outputs.terminal.lines import print_json
@@ -33,14 +33,17 @@ def command(
         typer.Option(metavar="FILE", help="Where the journal goes. Left out, where the table will look."),
     ] = None,
     config: Annotated[Path | None, typer.Option(metavar="FILE", help="Where the settings file goes.")] = None,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Put a backup back, as on a new card. The table must be stopped."""
     source, journal = file.expanduser(), journal and journal.expanduser()
     if check:
-        done = restoring.check(source, config, journal)
+        done = restoring.check(source, config, journal, encoding)
     else:
-        done = restoring.restore(source, config, journal, restoring.Leave(overwrite, anywhere, damaged))
+        done = restoring.restore(
+            source, config, journal, restoring.Leave(overwrite, anywhere, damaged), encoding
+        )
     manifest = done.manifest
     if as_json:
         told = described(file, manifest, done.places, done.faults)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.options import ConfigOption, JsonOption, LogOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption, LogOption
 from smartshoe.cli.reader_options import (
     CalibrationOption,
     CameraOption,
@@ -56,6 +56,7 @@ def command(
     ] = None,
     log: LogOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Run a table: cards in, hits and winners out."""
@@ -67,7 +68,7 @@ def command(
     given = {"camera": camera, "stills": stills, "cards": cards}
     from_files = not live and any(source is not None for source in given.values())
     # A run from files is repeatable, and stays out of the journal of the table that this machine serves.
-    settings = Config() if from_files and config is None else load_config(config)
+    settings = Config() if from_files and config is None else load_config(config, encoding)
     if live or from_files:
         settings = settings.model_copy(update=dict.fromkeys(given))
     settings = with_options(
@@ -87,5 +88,7 @@ def command(
     if settings.mode == "training" and journal:
         raise InputError("training never writes into a table's journal. Leave out --journal.")
     with logging_to(log, "run"):
-        status = run_table(settings, json, Practice() if settings.mode == "training" else None, again)
+        status = run_table(
+            settings, json, Practice() if settings.mode == "training" else None, again, encoding
+        )
     raise typer.Exit(status)

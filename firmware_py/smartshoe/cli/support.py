@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from smartshoe.cli.journals import JournalOption
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
 from smartshoe.cli.span_options import SinceOption, UntilOption
 from smartshoe.config import load_config
 from smartshoe.history.spans import span_in
@@ -41,12 +41,13 @@ def command(
     ] = 20,
     journal: JournalOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Pack the evidence for a fault, with no PIN, password, stake, name or hidden card."""
     from smartshoe.commissioning.support import pack
 
-    settings = load_config(config)
+    settings = load_config(config, encoding)
     path = journal.expanduser() if journal else settings.journal_path
     with explained(path, "read"):
         found = path.exists()

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from smartshoe.cli.journals import JournalOption, journal_path
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
 from smartshoe.history import words
 from smartshoe.journal import kept_head
 from smartshoe.journal.format import ChainHead
@@ -29,11 +29,12 @@ def command(
         ),
     ] = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check that the journal is as it was written, and name the first entry that is not."""
     noted = None if head is None else ChainHead.parse(head)
-    path = journal_path(journal, config)
+    path = journal_path(journal, config, encoding)
     outcome = verify(path, noted)
     if as_json:
         print_json(_as_json(outcome))

@@ -114,8 +114,8 @@ def _packed(picture: Image | None) -> Image | None:
     )
 
 
-def evaluate_folder(folder: Path, config: Config) -> Evaluation:
-    labels, reader, result = read_labels(folder), open_reader(config.reader), Evaluation()
+def evaluate_folder(folder: Path, config: Config, encoding: str | None = None) -> Evaluation:
+    labels, reader, result = read_labels(folder, encoding), open_reader(config.reader), Evaluation()
     table = TrialTable(config.protection)
     for label in counted(labels, len(labels), "pictures"):
         try:
@@ -136,8 +136,12 @@ def evaluate_folder(folder: Path, config: Config) -> Evaluation:
     return result
 
 
-def evaluate_video(video: Path, card_list: Path, config: Config) -> Evaluation:
-    frames, cards, result = video_frames(video, config.reader), read_card_list(card_list), Evaluation()
+def evaluate_video(video: Path, card_list: Path, config: Config, encoding: str | None = None) -> Evaluation:
+    frames, cards, result = (
+        video_frames(video, config.reader),
+        read_card_list(card_list, encoding),
+        Evaluation(),
+    )
     stream, table = open_stream(config.reader), TrialTable(config.protection)
     verdicts, names, pictures = list[Verdict](), list[str](), list[Image | None]()
 

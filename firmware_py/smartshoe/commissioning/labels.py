@@ -1,13 +1,17 @@
 """What pictures and videos really show: labels.csv and card lists, as people save them."""
 
-import csv
+import io
 import re
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 
 from smartshoe.errors import InputError
 from smartshoe.game.cards import Card
-from smartshoe.storage.files import read_text
+from smartshoe.outputs.terminal.progress import say
+from smartshoe.storage.csv_rows import HEADING_WITHIN, CsvRow, csv_rows
+from smartshoe.storage.decoding import assumed_note
+from smartshoe.storage.files import read_decoded, read_text
 
 MAX_BYTES, MAX_LABELS = 10_000_000, 100_000
 NOT_A_CARD = "?"  # a joker, a back or a blank: the reader should be unsure
@@ -15,7 +19,7 @@ _NOT_CARDS = {"?", "joker", "back", "blank", "cut"}
 _NOTHING = {"-", "none", "empty"}
 _FILE_HEADS = {"file", "files", "filename", "file name", "file_name", "picture", "image", "path"}
 _CARD_HEADS = {"cards", "card", "label", "labels"}
-_TITLE_ROWS = 10
+_PICTURE = re.compile(r"[^,;\t|]+\.[a-z][a-z0-9]{1,3}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -36,28 +40,30 @@ def _cards(text: str, where: str) -> tuple[str, ...]:
         raise InputError(f"{where}: {error}") from None
 
 
-def read_card_list(path: Path) -> list[str]:
+def read_card_list(path: Path, encoding: str | None = None) -> list[str]:
     """A video's passes in order, parted by spaces, commas, semicolons or line ends. `#` starts a comment.
 
     Cards that came out together are one entry, as in "8D+2D".
     """
     cards: list[str] = []
-    for number, line in enumerate(read_text(path, MAX_BYTES).split("\n"), 1):
+    for number, line in enumerate(io.StringIO(read_text(path, MAX_BYTES, encoding)), 1):
         joined = "+".join(part.strip() for part in line.partition("#")[0].split("+"))
-        for entry in re.split(r"[\s,;]+", joined):
-            if together := _cards(entry, f"{path}, line {number}"):
-                cards += ["+".join(together)] if "+" in entry else together
-        if len(cards) > MAX_LABELS:
-            raise InputError(f"{path} is over the limit of {MAX_LABELS:,} cards. Split the video.")
+        for entry in re.finditer(r"[^\s,;]+", joined):
+            if together := _cards(entry[0], f"{path}, line {number}"):
+                cards += ["+".join(together)] if "+" in entry[0] else together
+            if len(cards) > MAX_LABELS:
+                raise InputError(f"{path} is over the limit of {MAX_LABELS:,} cards. Split the video.")
     return cards
 
 
-def read_labels(folder: Path) -> list[Label]:
+def read_labels(folder: Path, encoding: str | None = None) -> list[Label]:
     """A folder's pictures and their cards, from its labels.csv or from that of the folder above."""
     own, above = _labels_in(folder), _labels_in(folder.resolve().parent)
-    labels = _read_table(own) if own else []
+    labels = _read_table(own, encoding) if own else []
     if not own and above:
-        labels = [label for label in _read_table(above) if label.path.is_relative_to(folder.resolve())]
+        labels = [
+            label for label in _read_table(above, encoding) if label.path.is_relative_to(folder.resolve())
+        ]
     if not labels:
         raise InputError(
             f"{own} lists no pictures. Add a row for each, as in: 001.jpg,7D"
@@ -74,62 +80,58 @@ def _labels_in(folder: Path) -> Path | None:
     )
 
 
-def _read_table(path: Path) -> list[Label]:
-    lines = read_text(path, MAX_BYTES).split("\n")
-    try:
-        start, separator, heads = _heading(path, lines)
-        file_at = next(place for place, head in enumerate(heads) if head in _FILE_HEADS)
-        cards_at = next(place for place, head in enumerate(heads) if head in _CARD_HEADS)
-        rows = csv.reader(
-            (line + "\n" for line in lines[start:]), delimiter=separator, skipinitialspace=True, strict=False
+def _read_table(path: Path, encoding: str | None) -> list[Label]:
+    text, assumed = read_decoded(path, MAX_BYTES, encoding)
+    rows = csv_rows(text, path, lambda first: len(_heading(first)[1]))
+    first = list(islice(rows, HEADING_WITHIN))
+    start, heads = _heading(first)
+    if not heads:
+        raise InputError(
+            f"{path} has no heading. Make its first line file,cards and its rows like 001.jpg,7D"
         )
-        labels: dict[Path, Label] = {}
-        for row in rows:
-            where, cells = f"{path}, line {start + rows.line_num}", [cell.strip() for cell in row]
-            if (
-                not any(cells)
-                or _plain(cells) == heads
-                or (cells[0].startswith("#") and not any(cells[1:]) and "." not in cells[0])
-            ):
-                continue
-            name = cells[file_at].replace("\\", "/") if file_at < len(cells) else ""
-            if (
-                not PurePosixPath(name).suffix
-                or (len(cells) <= cards_at and re.search(r"\.\w+[\s,;]", name))
-                or "\n" in name
-            ):
+    labels: dict[Path, Label] = {}
+    notes = [row.left_out(path, "it is above the heading") for row in first[:start] if _plain(row) != heads]
+    for count, row in enumerate(chain(first[start:], rows), 1):
+        if count > MAX_LABELS:
+            raise InputError(f"{path} is over the limit of {MAX_LABELS:,} rows. Split the folder.")
+        if _plain(row) == heads:
+            notes.append(row.left_out(path, "it repeats the heading"))
+        elif row.cells[0].startswith("#") and len(row.cells) == 1 and "." not in row.cells[0]:
+            notes.append(row.left_out(path, "a comment"))
+        else:
+            label = _label(row, heads, path)
+            if (known := labels.setdefault(label.path, label)) != label:
+                name = label.path.name
                 raise InputError(
-                    f"{where}: {name[:40]!r} is not a picture's name. Write rows like 001.jpg{separator}7D"
+                    f"{path}, line {row.number}: {name} is listed twice, with different cards. Keep one row."
                 )
-            # Several cards in one picture may have spilled into columns that have no heading.
-            spilled = [
-                cell
-                for place, cell in enumerate(cells)
-                if place > cards_at and not any(heads[place : place + 1])
-            ]
-            label = Label(
-                path.parent / name, _cards(" ".join(cells[cards_at : cards_at + 1] + spilled), where)
-            )
-            if labels.setdefault(label.path, label) != label:
-                raise InputError(f"{where}: {name} is listed twice, with different cards. Keep one row.")
-            if len(labels) > MAX_LABELS:
-                raise InputError(f"{path} is over the limit of {MAX_LABELS:,} pictures. Split the folder.")
-    except csv.Error as error:
-        raise InputError(f"{path} is not a table ({error}). Check its quotation marks.") from error
+            notes += row.run_on(path) if known is label else [row.left_out(path, "it is listed already")]
+    for note in notes + assumed_note(str(path), (str(picture) for picture in labels if assumed)):
+        say(note)
     return list(labels.values())
 
 
-def _plain(cells: list[str]) -> list[str]:
-    return [cell.strip(" \t\xa0\ufeff").lower() for cell in cells]
+def _label(row: CsvRow, heads: list[str], path: Path) -> Label:
+    where, cells = f"{path}, line {row.number}", row.cells
+    file_at = next(place for place, head in enumerate(heads) if head in _FILE_HEADS)
+    cards_at = next(place for place, head in enumerate(heads) if head in _CARD_HEADS)
+    name = cells[file_at].replace("\\", "/") if file_at < len(cells) else ""
+    unparted = len(cells) <= cards_at and re.search(r"\.\w+[\s,;]", name) and not _PICTURE.fullmatch(name)
+    if not PurePosixPath(name).suffix or unparted or "\n" in name:
+        raise InputError(f"{where}: {name[:40]!r} is not a picture's name. Write each row as the heading is.")
+    # Several cards in one picture may have spilled into columns that have no heading.
+    spilled = [cell for at, cell in enumerate(cells) if at > cards_at and not any(heads[at : at + 1])]
+    return Label(path.parent / name, _cards(" ".join(cells[cards_at : cards_at + 1] + spilled), where))
 
 
-def _heading(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
-    """The line at which rows start, the separator, and the columns' names. A title above is passed over."""
-    for number, line in [pair for pair in enumerate(lines) if pair[1].strip(" \t,;")][:_TITLE_ROWS]:
-        for separator in ",;\t|":
-            cells = _plain(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
-            if _FILE_HEADS & set(cells) and _CARD_HEADS & set(cells):
-                return number + 1, separator, cells
-            if len(cells) > 1 and re.fullmatch(r"[^,;\t|]+\.(jpe?g|png|bmp|webp|tiff?|p[gp]m)", cells[0]):
-                return number, separator, ["file", "cards"]
-    raise InputError(f"{path} has no heading. Make its first line file,cards and its rows like 001.jpg,7D")
+def _plain(row: CsvRow) -> list[str]:
+    return [cell.lower() for cell in row.cells]
+
+
+def _heading(rows: list[CsvRow]) -> tuple[int, list[str]]:
+    """The index of the first row of labels, and the columns' names. With none, a picture comes first."""
+    for index, row in enumerate(rows):
+        if _FILE_HEADS & set(cells := _plain(row)) and _CARD_HEADS & set(cells):
+            return index + 1, cells
+    pictured = [index for index, row in enumerate(rows) if _PICTURE.fullmatch(row.cells[0])]
+    return (pictured[0], ["file", "cards"]) if any(rows[at].cells[1:] for at in pictured) else (0, [])

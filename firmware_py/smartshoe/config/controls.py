@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from smartshoe.section import Section
+from smartshoe.section import Section, refuse
 
 InputName = Literal[
     "beam", "show", "undo", "cut_card", "new_shoe", "key_switch", "call_player", "call_banker", "call_tie"
@@ -81,14 +81,16 @@ class PinSettings(Section):
     @model_validator(mode="after")
     def _no_clash(self) -> Self:
         owners: dict[int, str] = {}
+        faults = []
         for name, pin in self.fitted().items():
             if pin in owners:
-                raise ValueError(
+                faults.append(
                     f'{owners[pin]} and {name} are both on GPIO {pin}. Move one, or set it to "none"'
                 )
             if pin in (2, 3) and (name not in self.active_low):
-                raise ValueError(f"{name} would be on from power-up: GPIO {pin} has a fixed pull-up. Move it")
+                faults.append(f"{name} would be on from power-up: GPIO {pin} has a fixed pull-up. Move it")
             owners[pin] = name
+        refuse(faults)
         return self
 
 

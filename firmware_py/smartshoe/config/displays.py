@@ -9,7 +9,7 @@ from pydantic import Field, ValidationError, field_validator
 
 from smartshoe.config.controls import PinSettings
 from smartshoe.errors import InputError
-from smartshoe.section import Section
+from smartshoe.section import Section, refuse
 
 
 class DisplaySettings(Section):
@@ -104,12 +104,14 @@ def parse_displays(
     """Read every display, and refuse any that clashes with another or with the pins in use."""
     specs = [parse_display(text, defaults) for text in texts]
     ports = [spec.port for spec in specs if "://" not in spec.port]
+    faults = []
     for spec in specs:
         if ports.count(spec.port) > 1:
-            raise InputError(f"two displays are on {spec.port}. Give each its own port.")
+            faults.append(f"two displays are on {spec.port}. Give each its own port.")
         for name, pin in pins.fitted().items() if pins else ():
             if pin in _BUS_PINS.get(spec.port, ()):
-                raise InputError(
+                faults.append(
                     f"pins.{name} is GPIO {pin}, which display {spec.name} needs. Move pins.{name}."
                 )
+    refuse(faults)
     return specs

@@ -6,8 +6,7 @@ from typing import Any
 
 import tomlkit
 
-from smartshoe.config.loading import SECTIONS
-from smartshoe.config.model import Config
+from smartshoe.config.model import SECTIONS, Config
 from smartshoe.section import Section
 
 

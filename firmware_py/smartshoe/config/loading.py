@@ -1,29 +1,27 @@
-"""Reading the configuration, and saying what is wrong with it."""
+"""Reading the configuration."""
 
-import difflib
 import os
 import re
+import sys
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 import platformdirs
 from pydantic import ValidationError
 
+from smartshoe.config.faults import faults_in
 from smartshoe.config.model import VERSION, Config
 from smartshoe.errors import InputError
 from smartshoe.section import Section
-from smartshoe.storage.files import read_text
+from smartshoe.storage.decoding import assumed_note
+from smartshoe.storage.files import read_decoded
 
 MOST_BYTES = 100_000
+MOST_FAULTS = 100  # a file with more is not a configuration
 _S = TypeVar("_S", bound=Section)
-
-SECTIONS: dict[str, type[Section]] = {
-    name: field.annotation
-    for name, field in Config.model_fields.items()
-    if isinstance(field.annotation, type) and issubclass(field.annotation, Section)
-}
 
 
 def default_path() -> Path:
@@ -36,7 +34,11 @@ def load_config(path: Path | None, encoding: str | None = None) -> Config:
         if not default_path().is_file():
             return Config()
         path = default_path()
-    settings = _parse(read_text(path, MOST_BYTES, encoding), path)
+    text, assumed = read_decoded(path, MOST_BYTES, encoding)
+    settings = _parse(text, path)
+    # The broker's address may hold a password.
+    for note in assumed_note(str(path), _texts(settings | {"mqtt": ""})) if assumed else ():
+        print(note, file=sys.stderr)
     if isinstance(version := settings.get("version"), int) and version > VERSION:
         raise InputError(f"{path} is format {version}, from a newer smartshoe. Upgrade smartshoe.")
     return _beside(_checked(settings, f"{path}: "), path.parent)
@@ -70,41 +72,23 @@ def _parse(text: str, path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is not TOML: {str(error)[:200]}. {fix}") from error
 
 
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _texts(part)
+
+
 def _checked(settings: dict[str, Any], source: str) -> Config:
     try:
         return Config.model_validate(settings)
-    except ValidationError as invalid:
-        errors = invalid.errors()
-    first = errors[0]
-    place = [
-        str(part) for part in first["loc"][: 2 if first["loc"][:1] and first["loc"][0] in SECTIONS else 1]
-    ]
-    key = ".".join(place)[:80]
-    if first["type"] == "extra_forbidden":
-        raise InputError(f"{source}{key!r} is not a setting. {_nearest(place)}")
-    if first["type"] == "value_error":
-        why = first["msg"].removeprefix("Value error, ").rstrip(".")
-        raise InputError(f"{source}{key + ': ' if key else ''}{why}.")
-    # A setting that may take several forms fails once for each.
-    wants = dict.fromkeys(
-        e["msg"].removeprefix("Input should be ")
-        for e in errors
-        if [str(part) for part in e["loc"][: len(place)]] == place
-    )
-    want = f"a section, headed [{key}]" if key in SECTIONS else ", or ".join(wants)
-    raise InputError(f"{source}{key} cannot be {repr(first['input'])[:60]}. It should be {want}.")
-
-
-def _nearest(place: list[str]) -> str:
-    homes = {"": Config} | SECTIONS
-    section, name = ("", *place)[-2:]
-    name = name.lower().replace("-", "_")
-    for cutoff in (1.0, 0.7):
-        for home in (section, *homes):
-            for near in difflib.get_close_matches(name, homes[home].model_fields, 1, cutoff):
-                where = f" under [{home}]" if home else " at the top, above every [section]"
-                return f"Did you mean {near}{'' if home == section else where}?"
-    return "`smartshoe config` prints every setting."
+    except ValidationError:
+        faults = list(islice(faults_in(settings), MOST_FAULTS))
+    if len(faults) == 1:
+        raise InputError(source + faults[0])
+    count = f"{len(faults)}{' or more' * (len(faults) == MOST_FAULTS)}"
+    raise InputError("\n  ".join((f"{source}there are {count} faults.", *faults)))
 
 
 def _beside(section: _S, folder: Path) -> _S:

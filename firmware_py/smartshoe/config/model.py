@@ -1,5 +1,7 @@
 """Every setting. [house], [money] and [protection] are rules of play, so the pure rooms declare them."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Literal, Self
 
@@ -7,17 +9,19 @@ from pydantic import Field, field_validator, model_validator
 
 from smartshoe.config.camera import CameraSettings
 from smartshoe.config.controls import KeypadSettings, PinSettings
-from smartshoe.config.displays import DisplaySettings, parse_displays
+from smartshoe.config.displays import DisplaySettings, parse_display, parse_displays
 from smartshoe.config.journal import JournalSettings
 from smartshoe.config.mqtt import BrokerSettings, parse_url
 from smartshoe.config.reader import ReaderSettings
 from smartshoe.config.school import SchoolSettings
 from smartshoe.config.web import PageSettings, parse_address
+from smartshoe.errors import InputError
 from smartshoe.game.bets import MoneySettings
-from smartshoe.section import Section
+from smartshoe.section import Section, refuse
 from smartshoe.storage.files import data_folder
 from smartshoe.table.house import HouseSettings, Rules
 from smartshoe.table.protection import ProtectionSettings
+from smartshoe.table.staff import is_name
 from smartshoe.table.view import Mode
 from smartshoe.table.words import Language
 
@@ -70,7 +74,7 @@ class Config(Section):
     @field_validator("table")
     @classmethod
     def _fit_for_a_topic(cls, name: str) -> str:
-        if not 0 < len(name.strip()) <= 40 or not name.isprintable() or set(name) & set("/+#"):
+        if not name.strip() or not is_name(name.strip(" ")) or set(name) & set("/+#"):
             raise ValueError("a table's name is 1 to 40 printable characters, with no / + or #")
         return name.strip()
 
@@ -91,13 +95,23 @@ class Config(Section):
 
     @model_validator(mode="after")
     def _agree(self) -> Self:
+        checks: list[Callable[[], object]] = [
+            *(partial(parse_display, text, self.displays) for text in self.display),
+            lambda: parse_displays(
+                self.display, self.displays, self.pins if self.pins.in_use(self.camera) else None
+            ),
+            lambda: self.web is None or parse_address(self.web),
+            lambda: self.mqtt is None or parse_url(self.mqtt),
+        ]
+        faults = []
         if self.camera is not None and self.stills is not None:
-            raise ValueError("camera and stills are both set. Choose one")
-        parse_displays(self.display, self.displays, self.pins if self.pins.in_use(self.camera) else None)
-        if self.web is not None:
-            parse_address(self.web)
-        if self.mqtt is not None:
-            parse_url(self.mqtt)
+            faults.append("camera and stills are both set. Choose one")
+        for check in checks:
+            try:
+                check()
+            except InputError as error:
+                faults.append(str(error))
+        refuse(faults)
         return self
 
     @property
@@ -110,3 +124,10 @@ class Config(Section):
         return Rules(
             self.table, mode, self.decks, self.language, simulated, self.house, self.money, self.protection
         )
+
+
+SECTIONS: dict[str, type[Section]] = {
+    name: field.annotation
+    for name, field in Config.model_fields.items()
+    if isinstance(field.annotation, type) and issubclass(field.annotation, Section)
+}

@@ -7,6 +7,7 @@ from pydantic_core import from_json
 
 from smartshoe.outputs.mqtt.ledger import KEPT, MOST, Count, Row
 from smartshoe.outputs.mqtt.topics import STREAMS_TOLD, VERSION
+from smartshoe.table.staff import is_printable
 
 MOST_BYTES = 32_768
 MOST_DEPTH = 8
@@ -145,7 +146,7 @@ def parse(topic: str, payload: bytes) -> Message:
     root, table, leaf = parts if len(parts := topic.split("/")) == 3 else ("", "", "")
     if root != "smartshoe" or leaf not in ("events", "status"):
         raise Malformed("its topic is not a table's")
-    if not 0 < len(table) <= LONGEST_NAME or not table.isprintable():
+    if not 0 < len(table) <= LONGEST_NAME or not is_printable(table):
         raise Malformed(f"a table's name is 1 to {LONGEST_NAME} printable characters")
     if leaf == "status" and not payload:
         return Removal(table=table)

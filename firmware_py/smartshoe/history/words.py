@@ -8,6 +8,7 @@ from typing import Any, Literal, cast
 from smartshoe.table.alerts import CATALOGUE, Alert
 from smartshoe.table.events import CoupEvent, Event, Placing, RulingEvent, Signed
 from smartshoe.table.seat_words import seat_sentence
+from smartshoe.table.staff import is_printable
 
 COUP_HEADINGS = "Shoe  Coup  Time                 Player       Banker       Result"
 SHOE_HEADINGS = "Shoe  Began                Coups  Player  Banker  Tie  Voided  Corrected  Overrides"
@@ -43,7 +44,7 @@ _OCCASIONS = {
 
 def printable(text: str) -> str:
     """Stored text must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else "\ufffd" for letter in text)
+    return "".join(letter if is_printable(letter) else "\ufffd" for letter in text)
 
 
 def local(time: float) -> datetime:

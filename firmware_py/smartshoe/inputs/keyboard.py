@@ -4,49 +4,52 @@ import ctypes
 import os
 import re
 import sys
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 
 from smartshoe.errors import InputError
 from smartshoe.inputs import typed
+from smartshoe.outputs.terminal import progress
 from smartshoe.outputs.terminal.dashboard import Dashboard
-from smartshoe.storage.decoding import Decoded, decode_arriving
-from smartshoe.storage.files import read_text
-from smartshoe.table.inputs import Drawn, Input
+from smartshoe.storage.decoding import Decoded, assumed_note, decode_arriving
+from smartshoe.storage.files import read_decoded
+from smartshoe.table.inputs import ChangeDealer, Drawn, Input, Ruling
 from smartshoe.table.ports import SessionPort
+from smartshoe.table.staff import is_printable
 
 MOST_BYTES = 32_000_000  # two million coups
 _PIECE = 65_536
 _PROMPT = "Type a card or an action (help, quit) > "
 
 
-def from_file(path: Path, training: bool) -> Iterator[Input]:
+def from_file(path: Path, training: bool, encoding: str | None = None) -> Iterator[Input]:
     """A file is checked whole first, so a bad word deals nothing. A named pipe is acted on as it arrives."""
     if path.is_fifo() or path.is_char_device():
-        return _from_pipe(path, training)
-    text = read_text(path, MOST_BYTES)
+        return _from_pipe(path, training, encoding)
+    text, assumed = read_decoded(path, MOST_BYTES, encoding)
 
     def inputs() -> Iterator[Input]:
         return typed.parse(
             (text[at : at + _PIECE] for at in range(0, len(text), _PIECE)), str(path), training
         )
 
-    deque(inputs(), maxlen=0)
+    _show_assumed(str(path), inputs(), assumed, progress.say)
     return inputs()
 
 
-def from_standard_input(training: bool) -> Iterator[Input]:
-    return typed.parse((p.text for p in _arriving(sys.stdin.fileno(), None)), "standard input", training)
+def from_standard_input(training: bool, encoding: str | None = None) -> Iterator[Input]:
+    return _from_stream(sys.stdin.fileno(), "standard input", training, encoding)
 
 
-def from_croupier(session: SessionPort, dashboard: Dashboard | None, training: bool) -> Iterator[Input]:
+def from_croupier(
+    session: SessionPort, dashboard: Dashboard | None, training: bool, encoding: str | None = None
+) -> Iterator[Input]:
     """A person's lines. A slip is pointed out, and nothing on its line is taken."""
     say = dashboard.say if dashboard else lambda text: print(text, file=sys.stderr)
-    for line in (
-        _edited_lines(dashboard) if dashboard and sys.stdin.isatty() else (p.text for p in lines(None))
+    for line, assumed in (
+        _edited_lines(dashboard, encoding) if dashboard and sys.stdin.isatty() else lines(encoding)
     ):
         if line.strip().lower() in ("quit", "exit"):
             return
@@ -58,6 +61,7 @@ def from_croupier(session: SessionPort, dashboard: Dashboard | None, training: b
         except InputError as error:
             say(f"Not taken: {error}.")
             continue
+        _show_assumed("standard input", inputs, assumed, say)
         match inputs:
             # Typed at CARD NOT READ, a card is more likely the answer than a new draw; ask rather than guess.
             case [Drawn(card)] if card and any(alert.kind == "unreadable" for alert in session.view.alerts):
@@ -105,9 +109,35 @@ else:
             termios.tcsetattr(sys.stdin, termios.TCSANOW, saved)
 
 
-def _from_pipe(path: Path, training: bool) -> Iterator[Input]:
+def _show_assumed(source: str, inputs: Iterable[Input], assumed: bool, say: Callable[[str], None]) -> None:
+    """Go through all the inputs, and show what an assumed code page made of their names and notes."""
+    texts = (
+        each.name if isinstance(each, ChangeDealer) else each.text
+        for each in inputs
+        if isinstance(each, ChangeDealer | Ruling) and assumed
+    )
+    for note in assumed_note(source, texts):
+        say(note)
+
+
+def _from_pipe(path: Path, training: bool, encoding: str | None) -> Iterator[Input]:
     with path.open("rb", buffering=0) as pipe:
-        yield from typed.parse((p.text for p in _arriving(pipe.fileno(), None)), str(path), training)
+        yield from _from_stream(pipe.fileno(), str(path), training, encoding)
+
+
+def _from_stream(descriptor: int, source: str, training: bool, encoding: str | None) -> Iterator[Input]:
+    assumed = False
+
+    def pieces() -> Iterator[str]:
+        nonlocal assumed
+        for piece in _arriving(descriptor, encoding):
+            assumed = piece.assumed
+            yield piece.text
+
+    for each in typed.parse(pieces(), source, training):
+        if assumed:
+            _show_assumed(source, [each], assumed, progress.say)
+        yield each
 
 
 def _arriving(descriptor: int, encoding: str | None) -> Iterator[Decoded]:
@@ -126,18 +156,18 @@ def lines(encoding: str | None) -> Iterator[Decoded]:
         yield Decoded(pending, assumed)
 
 
-def _edited_lines(dashboard: Dashboard) -> Iterator[str]:
+def _edited_lines(dashboard: Dashboard, encoding: str | None) -> Iterator[Decoded]:
     line = ""
     dashboard.footer(_PROMPT)
-    for piece, _ in _arriving(sys.stdin.fileno(), None):
+    for piece, assumed in _arriving(sys.stdin.fileno(), encoding):
         for key in "" if piece.startswith("\x1b") else piece:  # arrow keys and the like do nothing
             if key in "\r\n":
-                yield line
+                yield Decoded(line, assumed)
                 line = ""
             elif key in "\x04\x1a" and not line:  # Ctrl-D, or Ctrl-Z on Windows
                 return
             elif key in "\b\x7f\x15":
                 line = "" if key == "\x15" else line[:-1]
-            elif key.isprintable() or key == "\t":
+            elif is_printable(key) or key == "\t":
                 line += key.expandtabs(1)
         dashboard.footer(_PROMPT + line[-200:])

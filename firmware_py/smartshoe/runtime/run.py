@@ -46,13 +46,20 @@ class Procedure(Protocol):
     def add_pages(self, glimpse: Glimpse | None, site: "Site") -> None: ...
 
 
-def run_table(config: Config, json: bool, training: Procedure | None = None, again: bool = False) -> int:
+def run_table(
+    config: Config,
+    json: bool,
+    training: Procedure | None = None,
+    again: bool = False,
+    encoding: str | None = None,
+) -> int:
     """Return the exit status. Whatever can fail to open does so before the first card.
 
-    With `again`, a recording is dealt from its start even if the journal has it.
+    With `again`, a recording is dealt from its start even if the journal has it. `encoding` is the typed
+    words' code page.
     """
     from_file = config.cards not in (None, "-")
-    words = keyboard.from_file(Path(config.cards or ""), bool(training)) if from_file else None
+    words = keyboard.from_file(Path(config.cards or ""), bool(training), encoding) if from_file else None
     broker = None if config.mqtt is None else Broker(config.mqtt, config.broker, config.table)
     with ExitStack() as stack:
         devices = stack.enter_context(Devices(config))
@@ -87,7 +94,7 @@ def run_table(config: Config, json: bool, training: Procedure | None = None, aga
                 if training:
                     _tell(dashboard, f"Dealing practice and drills: {url}/school/deal")
             if words is None:
-                words = _typed(config, session, dashboard, devices.live, footage_too=recording is not None)
+                words = _typed(config, session, dashboard, devices.live, recording is not None, encoding)
                 if dashboard and _person_types(config):
                     stack.enter_context(keyboard.unechoed())
             work: Callable[[], None] = partial(feeder.feed, words)
@@ -108,6 +115,8 @@ def run_table(config: Config, json: bool, training: Procedure | None = None, aga
                 box.close()
             if journal:
                 journal.close(clean=session.saved)
+    if not (devices.live or feeder.interrupted):
+        session.catch_up(attended=True)  # raises if standard output failed after the last input
     return STOPPED_BY_ALERT if session.view.stopped and not feeder.interrupted else 0
 
 
@@ -153,15 +162,22 @@ def _person_types(config: Config) -> bool:
 
 
 def _typed(
-    config: Config, session: SessionPort, dashboard: Dashboard | None, live: bool, footage_too: bool
+    config: Config,
+    session: SessionPort,
+    dashboard: Dashboard | None,
+    live: bool,
+    footage_too: bool,
+    encoding: str | None,
 ) -> Iterator[Input]:
     training = config.mode == "training"
     if sys.stdin is None:
         return iter(())
     # A slip must not bring down a live table, whoever makes it.
     if _person_types(config) or live:
-        return keyboard.from_croupier(session, dashboard, training)
-    return iter(()) if footage_too and config.cards is None else keyboard.from_standard_input(training)
+        return keyboard.from_croupier(session, dashboard, training, encoding)
+    return (
+        iter(()) if footage_too and config.cards is None else keyboard.from_standard_input(training, encoding)
+    )
 
 
 def _tell(dashboard: Dashboard | None, text: str) -> None:

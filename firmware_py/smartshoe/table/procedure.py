@@ -10,7 +10,7 @@ from smartshoe.table.alerts import CONFIRMED_BY_SHOW, Alert
 from smartshoe.table.events import DealerEvent, Follows, Moment, RulingEvent, StartEvent, raised, refused
 from smartshoe.table.house import Rules
 from smartshoe.table.phases import before_first_card, is_reopened, round_of
-from smartshoe.table.staff import LONGEST_NAME, is_name
+from smartshoe.table.staff import LONGEST_NAME, is_name, is_printable
 from smartshoe.table.state import BetsCall, Play, Table
 from smartshoe.table.turn import BriefRefusalError, NeedsSupervisorError, Turn
 
@@ -165,7 +165,7 @@ def _add_ruling(turn: Turn, ruling: i.Ruling) -> None:
     shoe, number, text = ruling.shoe, ruling.number, " ".join(ruling.text.split())
     if min(shoe, number) < 1 or (shoe, number) > turn.table.announced:
         raise InputError(f"Shoe {shoe} has no finished coup {number}: a ruling is on a past coup")
-    if not 0 < len(text) <= LONGEST_RULING or not text.isprintable():
+    if not 0 < len(text) <= LONGEST_RULING or not is_printable(text):
         raise InputError(f"A ruling is 1 to {LONGEST_RULING} printable characters")
     turn.need_supervisor()
     turn.sign(RulingEvent(event="ruling", shoe=shoe, number=number, text=text))

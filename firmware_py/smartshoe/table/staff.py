@@ -8,6 +8,7 @@ from smartshoe.table.inputs import Sender
 
 Role = Literal["croupier", "supervisor"]
 LONGEST_NAME = 40
+_NO_JOINERS = str.maketrans("", "", "\u200c\u200d")
 
 
 class PinHolder(NamedTuple):
@@ -15,12 +16,19 @@ class PinHolder(NamedTuple):
     name: str = ""  # empty for a shared PIN
 
 
+def is_printable(text: str) -> bool:
+    """Whether a text is safe to show. Persian and Indian scripts need the zero-width joiners to be spelt."""
+    return text.translate(_NO_JOINERS).isprintable()
+
+
 def is_name(name: str) -> bool:
-    return len(name) <= LONGEST_NAME and name.isprintable()
+    visible = not name or bool(name.translate(_NO_JOINERS))
+    return len(name) <= LONGEST_NAME and is_printable(name) and visible
 
 
 def folded(name: str) -> str:
-    """Names that differ only in case, spacing or width are one person's."""
+    """Names that differ only in case, spacing, width or joiners are one person's."""
+    name = name.translate(_NO_JOINERS)
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
 
 

@@ -1,5 +1,6 @@
 """The steps of play, and the words for them in each language."""
 
+import re
 from enum import StrEnum
 from typing import Literal
 
@@ -49,14 +50,15 @@ _HEADLINES = {
 }
 
 _PUNTO = {"PLAYER": "PUNTO", "BANKER": "BANCO", "Player": "Punto", "Banker": "Banco"}
+# A message puts what somebody typed in quotes.
+_TERM = re.compile(rf"""(?<!\w)'.*?'(?!\w)|".*?"|\b(?:{"|".join(_PUNTO)})\b""")
 
 
 def in_terms(english: str, language: Language) -> str:
-    """Put English words into Punto and Banco terms, if that is the table's language."""
-    if language == "punto":
-        for word, term in _PUNTO.items():
-            english = english.replace(word, term)
-    return english
+    """Put the program's own words into Punto and Banco terms, if the table uses them. Not for names."""
+    return (
+        _TERM.sub(lambda found: _PUNTO.get(found[0], found[0]), english) if language == "punto" else english
+    )
 
 
 def headline(step: Step, language: Language, **figures: int) -> str:

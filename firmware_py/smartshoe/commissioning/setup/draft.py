@@ -13,10 +13,10 @@ from smartshoe.storage.files import read_text, write_atomically
 
 
 class Draft:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
+        self.path, self._encoding = path, encoding
         self.is_new = not path.exists()
-        self.config = Config() if self.is_new else load_config(path)
+        self.config = Config() if self.is_new else load_config(path, encoding)
         self._changes: dict[str, Any] = {}
         self._first: bytes | None = None  # the file as it was, once it has been written over
 
@@ -45,7 +45,7 @@ class Draft:
         elif self._changes:
             real = self.path.resolve()
             mode = stat.S_IMODE(real.stat().st_mode)
-            document = tomlkit.parse(read_text(real, MOST_BYTES))
+            document = tomlkit.parse(read_text(real, MOST_BYTES, self._encoding))
             _apply(self._changes, document)
             self._first = real.read_bytes() if self._first is None else self._first
             write_atomically(real.with_name(f"{real.name}.old"), self._first, mode)

@@ -16,10 +16,15 @@ _SIGHT = {"numpy", "OpenCV", "picamera2", "RPi.GPIO", "pins", "camera"}
 
 
 def set_up(
-    path: Path, camera: str | None, displays: list[str], prompter: Prompter, fps: float | None = None
+    path: Path,
+    camera: str | None,
+    displays: list[str],
+    prompter: Prompter,
+    fps: float | None = None,
+    encoding: str | None = None,
 ) -> bool:
     """Returns whether the table is ready."""
-    draft, for_service = Draft(path), path == service.CONFIG
+    draft, for_service = Draft(path, encoding), path == service.CONFIG
     earlier = draft.config.camera
     given = {"display": displays} if displays else {}
     draft.set(given | (questions.camera_setting(camera, for_service) if camera else {}))

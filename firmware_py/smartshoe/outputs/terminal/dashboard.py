@@ -34,12 +34,15 @@ class Dashboard:
         # What the dashboard itself says is not repeated above it.
         on_dashboard = {alert.kind for alert in view.alerts[:2]} | ({"refused"} if view.notice else set())
         events = [event for event in events if event.get("kind", event["event"]) not in on_dashboard]
-        lines = [line for event in events for line in (*_result(event), *remarks(event), *money_calls(event))]
+        lines: list[str] = []
+        for event in events:
+            lines += remarks(event, view.language)
+            lines += (in_terms(line, view.language) for line in (*_result(event), *money_calls(event)))
         with self._lock:
             self._view = view
             self._draw()
             if lines:
-                self._console.print(Text(in_terms("\n".join(lines), view.language)))
+                self._console.print(Text("\n".join(lines)))
 
     def say(self, text: str) -> None:
         """Print above the dashboard."""

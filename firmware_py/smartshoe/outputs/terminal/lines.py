@@ -8,7 +8,7 @@ from smartshoe.table.alerts import CONFIRMED_BY_SHOW, Alert
 from smartshoe.table.events import Event
 from smartshoe.table.seat_words import seat_sentence
 from smartshoe.table.view import HandView, View
-from smartshoe.table.words import in_terms
+from smartshoe.table.words import Language, in_terms
 
 
 def _write(lines: Sequence[str]) -> None:
@@ -32,17 +32,17 @@ class PlainLines:
         self._step = self._lesson = ""
 
     def show(self, view: View, events: Sequence[Event]) -> None:
-        lines = [line for event in events for line in remarks(event)]
+        lines = [line for event in events for line in remarks(event, view.language)]
         step, lesson = step_line(view), lesson_of(view)
         # A result is called once, however often it stays on view.
         announced = any(event["event"] == "coup" for event in events)
         if announced or (step != self._step and not view.winner):
-            lines.append(step)
-        lines += [line for event in events for line in money_calls(event)]
+            lines.append(in_terms(step, view.language))
+        lines += [in_terms(line, view.language) for event in events for line in money_calls(event)]
         if lesson and lesson != self._lesson:
             lines.append(lesson)
         self._step, self._lesson = step, lesson
-        _write([in_terms(line, view.language) for line in lines])
+        _write(lines)
 
     def close(self) -> None:
         sys.stdout.flush()
@@ -78,23 +78,24 @@ def step_line(view: View) -> str:
     return " | ".join(filter(None, (*parts, view.headline(), "; ".join(view.reasons), *tags(view))))
 
 
-def what_to_do(alert: Alert) -> str:
+def what_to_do(alert: Alert, language: Language) -> str:
+    """An alert's subject and detail may name a port or a file, so they are left as they are."""
     if alert.kind == "unreadable":
-        return f"{alert.detail} Type key:7D for a seven of diamonds, key:none if it was no card, or cut."
+        keys = "Type key:7D for a seven of diamonds, key:none if it was no card, or cut."
+        return f"{in_terms(alert.detail, language)} {keys}"
     typed = "To confirm, type show." if alert.kind in CONFIRMED_BY_SHOW else ""
-    return " ".join(
-        filter(None, (alert.subject and f"{alert.subject}:", alert.detail, alert.entry.advice, typed))
-    )
+    advice = in_terms(alert.entry.advice, language)
+    return " ".join(filter(None, (alert.subject and f"{alert.subject}:", alert.detail, advice, typed)))
 
 
-def remarks(event: Event) -> Iterator[str]:
+def remarks(event: Event, language: Language) -> Iterator[str]:
     """What an event tells the croupier that the hands do not."""
     match event["event"]:
         case "start":
             yield f"{event['table']}, {event['mode']} mode{', simulated' if event['simulated'] else ''}"
         case "alert":
             alert = Alert(event["kind"], event["subject"], event["detail"])
-            yield f"ALERT ({alert.kind}): {alert.entry.title}. {what_to_do(alert)}"
+            yield f"ALERT ({alert.kind}): {alert.entry.title}. {what_to_do(alert, language)}"
         case "correction" if event["action"] == "undo":
             yield "Undone"
         case "correction" if event["action"] == "burn":
@@ -118,7 +119,7 @@ def remarks(event: Event) -> Iterator[str]:
         case "no-more-bets":
             yield f"Coup {event['number']}: no more bets"
         case "refused":
-            yield f"Not taken: {event['text']}"
+            yield f"Not taken: {in_terms(event['text'], language)}"
         case "unsaved":
             yield f"Not saved: {event['text']}"
 

@@ -28,7 +28,8 @@ _SMALLEST = (76, 22)
 def picture(view: View, columns: int, rows: int) -> Group:
     pay_list = [Text(in_terms(line["words"], view.language)) for line in (view.seats or {}).get("plain", ())]
     roomy = columns >= _SMALLEST[0] and rows - len(pay_list) >= _SMALLEST[1]
-    heading = " · ".join((view.table, f"shoe {view.shoe}", f"coup {view.number}", *tags(view)))
+    marks = (in_terms(tag, view.language) for tag in tags(view))
+    heading = " · ".join((view.table, f"shoe {view.shoe}", f"coup {view.number}", *marks))
     hands = Table.grid(expand=True)
     for _ in range(2):
         hands.add_column(ratio=1)
@@ -83,6 +84,6 @@ def _notes(view: View) -> list[Text]:
     notes = [Text(in_terms(f"{view.headline()}{' · ' if why else ''}{why}", view.language), "bold")]
     for alert in view.alerts[:2]:
         title = "" if view.stopped and alert is view.alerts[0] else f"{alert.entry.title}: "
-        notes.append(Text(in_terms(title + what_to_do(alert), view.language), "bold gold1"))
-    extras = ((view.notice, "bold gold1"), (lesson_of(view), "cyan"))
+        notes.append(Text(title + what_to_do(alert, view.language), "bold gold1"))
+    extras = ((in_terms(view.notice or "", view.language), "bold gold1"), (lesson_of(view), "cyan"))
     return notes + [Text(text, style) for text, style in extras if text]

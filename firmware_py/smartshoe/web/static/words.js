@@ -19,11 +19,14 @@ export function choose(name) {
   follow(name);
 }
 
-/** Put the device's words into this page's terms. */
+const TERMS = { punto: { Player: "Punto", Banker: "Banco" }, other: { Punto: "Player", Banco: "Banker" } };
+
+/** Put the device's own words into this page's terms. What somebody typed is in quotes, and stays. */
 export const inTerms = (text) =>
-  language === "punto"
-    ? text.replace(/Player/g, "Punto").replace(/Banker/g, "Banco")
-    : text.replace(/Punto/g, "Player").replace(/Banco/g, "Banker");
+  text.replace(
+    /\B'.*?'\B|".*?"|\b(Player|Banker|Punto|Banco)\b/g,
+    (found) => (TERMS[language] ?? TERMS.other)[found] ?? found,
+  );
 
 /** t("Seat {}", 3). The values are left as they are. */
 export const t = (english, ...values) =>
