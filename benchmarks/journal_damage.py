@@ -28,7 +28,8 @@ from smartshoe.inputs import typed
 from smartshoe.journal.store import Journal
 from smartshoe.runtime.session import open_table
 from smartshoe.school.marks import Mark
-from smartshoe.school.records import SchoolRecords, Trainee
+from smartshoe.school.records import SchoolRecords
+from smartshoe.school.roll import Trainee
 from smartshoe.table.house import Rules
 from smartshoe.table.inputs import Drawn, Ruling, Sender
 
@@ -72,7 +73,7 @@ def make_journal(path: Path, coups: int = 30) -> None:
 def make_school(path: Path) -> None:
     chance = random.Random(1)
     with SchoolRecords(path, wall=count(EVENING, 600).__next__) as records:
-        records.enrol(Trainee(name, str(number), "A") for number, name in enumerate(("Ana", "Bo", "Cy")))
+        records.enrol([Trainee(name, str(number), "A") for number, name in enumerate(("Ana", "Bo", "Cy"))])
         for name in ("Ana", "Bo", "Ana", "Cy"):
             marks = [Mark("totals", str(n), chance.random() < 0.8, chance.random(), "") for n in range(30)]
             records.keep(records.begin(name, "totals", "exam", 1), 0, marks, finished=True)

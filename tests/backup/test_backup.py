@@ -14,7 +14,8 @@ from smartshoe.journal.clips import box_of
 from smartshoe.journal.store import Journal
 from smartshoe.journal.verify import verify
 from smartshoe.runtime.session import open_table
-from smartshoe.school.records import SchoolRecords, Trainee
+from smartshoe.school.records import SchoolRecords
+from smartshoe.school.roll import Trainee
 from smartshoe.web.keys import ProgramKeys
 from smartshoe.web.pin_codes import PinCodes
 from tests.journal.books import BANKER_WINS, PLAYER_WINS, deal, edit
@@ -102,7 +103,7 @@ def test_everything_comes_back_on_a_new_card_and_play_goes_on_in_a_new_stream(ta
     assert (verify(new.journal).head, verify(new.journal).finding) == (head, None)
     assert command("history", "--replay").out == listed
     with SchoolRecords() as school:
-        assert school.trainees() == [Trainee("Ana")]
+        assert [person.listed for person in school.roll().people] == [Trainee("Ana")]
     assert not any((new.root / name).stat().st_mode & 0o077 for name in new.files() if ".lock" not in name)
 
     after = play(new.journal, "2S 5H show")

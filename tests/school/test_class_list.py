@@ -9,7 +9,7 @@ from smartshoe.config.school import SchoolSettings
 from smartshoe.errors import InputError
 from smartshoe.school.class_list import read_class_list
 from smartshoe.school.export import as_csv, trainee_rows
-from smartshoe.school.records import Trainee
+from smartshoe.school.roll import Trainee
 from smartshoe.school.standing import Standing
 
 CLEAN = "Name,ID,Class\nAna Silva,0042,Spring\nJosé Núñez,43,Spring\n"

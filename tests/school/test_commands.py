@@ -1,10 +1,12 @@
 import csv
 import json
+import os
 import subprocess
 
 import pytest
 
-from smartshoe.school.records import SchoolRecords, Trainee
+from smartshoe.school.records import SchoolRecords
+from smartshoe.school.roll import Trainee
 from tests.conftest import COMMAND
 from tests.school import oracle
 
@@ -76,6 +78,34 @@ def test_a_mistyped_name_is_pointed_out(smartshoe, command):
     assert "new record is being started. Did you mean Ana Silva?" in " ".join(
         (done.stdout + done.stderr).split()
     )
+
+
+def test_at_a_terminal_a_guest_is_asked_for_a_name_and_is_offered_the_near_one_and_the_exam_left_open(
+    command,
+):
+    with SchoolRecords() as records:
+        records.enrol([Trainee("José Núñez")])
+    exam = [COMMAND, "drill", "third-card", "--exam", "--count", "2", "--json"]
+    left = subprocess.run([*exam, "--trainee", "José Núñez"], input="d\n", capture_output=True, text=True)
+    assert "--resume" in left.stderr
+    keys, terminal = pytest.importorskip("pty").openpty()
+    os.write(keys, b"Jose Nunez\nyes\nyes\nq\nno\nd\n")
+    done = subprocess.run(
+        exam, stdin=terminal, stderr=terminal, stdout=subprocess.PIPE, text=True, timeout=300
+    )
+    os.close(keys), os.close(terminal)
+    assert [line["question"] for line in lines(done) if line["event"] == "question"] == [2, 2]
+    (trainee,) = map(json.loads, command("school", "list", "--json").out.splitlines())
+    assert [(exam["asked"], exam["interrupted"]) for exam in trainee["exams"]] == [(2, 1)]
+
+
+def test_renaming_and_merging(command):
+    with SchoolRecords() as records:
+        records.enrol([Trainee("Ana"), Trainee("Anna", "7")])
+    assert "merge them" in command("school", "rename", "Ana", "Anna", "--id", "7").err
+    assert command("school", "merge", "Anna", "Ana", "--yes").status == 0
+    renamed = command("school", "rename", "Anna", "Ana Silva", "--class", "B", "--json").out
+    assert json.loads(renamed) == {"event": "renamed", "name": "Ana Silva", "id": "7", "class": "B"}
 
 
 def test_training_leaves_the_tables_journal_alone(smartshoe, tmp_path):

@@ -21,6 +21,7 @@ from smartshoe.table.words import Step
 from tests.school import oracle
 
 RULES = Rules(mode="training")
+TYPED = i.Sender("typed")
 CARDS = [str(card) for card in DECK]
 SIX = st.lists(st.sampled_from(CARDS), min_size=6, max_size=6)
 
@@ -36,7 +37,7 @@ class Bench:
         for each in inputs:
             for happened in [parse_word(w, True) for w in each.split()] if isinstance(each, str) else [each]:
                 self.now += 1
-                for moment in machine.step(RULES, self.school, self.station, happened, self.now):
+                for moment in machine.step(RULES, self.school, self.station, happened, TYPED, self.now):
                     self.station = moment.state
                     self.events += moment.events
                     self.views.append(view_of(RULES, self.school, moment.state))
@@ -146,6 +147,52 @@ def test_an_exam_ends_at_its_length_with_each_mistake_and_cannot_be_undone():
     assert bench.do("new", *["7h 7d Ks Qs tie"] * 2).view.training["passed"] is True
 
 
+def test_an_exams_call_is_judged_on_the_totals_as_dealt():
+    def errors(words):
+        return Bench("exam", exam_coups=1).do(words).text.splitlines()[2:]
+
+    # Player has 5 and Banker 4, although by the rules Player stood on 6 and Banker is owed a card.
+    drew = "Coup 1: Drew a card, but Player 6 stands"
+    assert errors("6h 2d Ks 2c 9d stand banker") == [drew, "Coup 1: Called Banker when Player had won"]
+    assert errors("6h 2d Ks 2c 9d stand player") == [drew]
+
+
+@given(SIX, st.booleans(), st.booleans(), st.sampled_from(["player", "banker", "tie"]))
+def test_whatever_is_drawn_in_an_exam_the_call_is_marked(cards, player_draws, banker_draws, called):
+    player, banker = (
+        [cards[0], cards[2], *cards[4:5] * player_draws],
+        [cards[1], cards[3], *cards[5:] * banker_draws],
+    )
+    thirds = [hand[2] if hand[2:] else "stand" for hand in (player, banker)]
+    marks = Bench("exam").do(*cards[:4], *thirds, called).station.lesson.marks
+    assert [mark.right for mark in marks if mark.topic == "winner"] == [
+        called == oracle.winner(player, banker)
+    ]
+
+
+WRONG_CALL = "Called Player when it was a tie"
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict", "incidents"),
+    [
+        ("7h 7d Ks Qs player undo tie", "Pass (1 undone).", [("undone", 1, WRONG_CALL)]),
+        ("7h 7d Ks Qs player void 7h 7d Ks Qs tie", "Pass (1 voided).", [("voided", 1, WRONG_CALL)]),
+        ("7h 7d Ks Qs player fix:P1:8h", "Pass (1 corrected).", [("corrected", 1, WRONG_CALL)]),
+        (
+            "7h 7d Ks Qs 2c void 7h 7d Ks Qs tie",
+            "Pass (1 voided).",
+            [("voided", 1, "Drew a card, but Player 7 stands")],
+        ),
+        ("7h 7d Ks Qs tie 5c undo", "Pass (1 undone).", [("undone", 2, "")]),
+        ("7h ? key:7d Ks Qs tie", "Pass.", []),
+    ],
+)
+def test_what_was_undone_voided_or_corrected_leaves_no_clean_pass(words, verdict, incidents):
+    bench = Bench("exam", exam_coups=2).do(words, "7h 7d Ks Qs tie")
+    assert (bench.text.splitlines()[0], list(bench.station.lesson.incidents)) == (verdict, incidents)
+
+
 def test_an_exam_that_is_broken_off_is_not_passed():
     bench = Bench("exam").do("7h 7d Ks Qs tie end")
     assert (bench.view.training["passed"], bench.text.splitlines()[0]) == (None, "Not finished.")
@@ -182,6 +229,9 @@ def test_moves_behind_an_unread_card_wait_for_it():
         "7h pushback 7d Ks Qs tie",
         "2h 2d void 7h 7d Ks Qs tie",
         "9h 7d Ks Qs tie void 7h 7d Ks Qs tie",
+        "7h 2d Ks Qs stand tie insert:B3:5c",
+        "2h 7d Ks Qs stand tie insert:P3:5c",
+        "2h 7d Ks Qs 5c tie fix:P1:7h remove:5",
     ],
 )
 def test_the_shoes_mistakes_are_mended_and_not_held_against_the_trainee(words):
@@ -189,6 +239,20 @@ def test_the_shoes_mistakes_are_mended_and_not_held_against_the_trainee(words):
     assert bench.told("refused", "text") == []
     assert (bench.view.winner, bench.view.training["right"], bench.view.training["coups"]) == ("tie", 1, 1)
     assert len(bench.told("coup", "winner")) - sum(bench.told("void", "announced")) == 1
+
+
+def test_the_last_coup_is_mended_after_the_next_has_begun_and_that_one_keeps_its_decisions():
+    bench = Bench().do("7h 7d Ks 2s tie  6h 4d Ks Qs stand  fix:B2:Qs:last  2c tie")
+    assert bench.told("coup", "winner") == ["banker", "tie", "tie"]
+    assert (bench.view.banker.cards, bench.view.training["right"]) == (("4D", "QS", "2C"), 2)
+
+
+def test_a_second_call_is_told_that_the_coup_is_over():
+    bench = Bench().do("tie 7h 7d Ks Qs tie tie")
+    assert bench.told("refused", "text") == [
+        "Deal the cards first",
+        "That coup has been called. Deal the next",
+    ]
 
 
 def test_a_card_that_may_have_gone_back_is_asked_about():
@@ -206,6 +270,7 @@ def test_no_result_is_given_while_the_shoe_may_have_missed_a_card():
 ANY = [
     *CARDS[:13] * 3, *["stand", "player", "banker", "tie"] * 2, "?", "key:7d", "key:none", "undo", "void",
     "void:last", "clear", "cut", "new", "begin", "end", "fix:P1:9h", "insert:P3:2c", "remove:B1", "nobet",
+    "insert:B3:4d", "fix:B1:8c:last", "remove:P2:last", "mismatch", "pushback", "key:7d+8s",
 ]  # fmt: skip
 
 
@@ -222,9 +287,7 @@ def test_whatever_is_pressed_no_wrong_result_is_shown(style):
 
 
 def deal(session, words):
-    return [
-        event for word in words.split() for event in session.submit(parse_word(word, True), i.Sender("typed"))
-    ]
+    return [event for word in words.split() for event in session.submit(parse_word(word, True), TYPED)]
 
 
 def test_each_coup_is_stored_at_once_and_follows_corrections(tmp_path, clock):
@@ -245,8 +308,24 @@ def test_each_coup_is_stored_at_once_and_follows_corrections(tmp_path, clock):
         assert (coups("Ana"), coups("Li")) == ([[True]], [[False]])
 
 
+def test_an_exam_is_resumed_after_the_station_stops_but_not_after_it_is_ended(tmp_path):
+    school = SchoolSettings(trainee="Ana", style="exam", exam_coups=3, records=tmp_path / "kept.db")
+    with open_training(RULES, school) as session:
+        deal(session, "7h 7d Ks Qs player  2h void  7h 7d Ks Qs tie  4h 4d")
+    with open_training(RULES, school, resume=True) as session:
+        assert (session.view.number, session.view.training["coups"]) == (4, 2)
+        deal(session, "7h 7d Ks Qs tie")
+        verdict, _, mistake = session.view.training["text"].splitlines()
+        assert verdict == "Fail: 66% right (mark 95%) (1 voided, 1 interrupted)."
+        assert mistake == f"Coup 1: {WRONG_CALL}"
+        deal(session, "new 7h 7d Ks Qs tie end")
+        assert [taken.finished for taken in session.records.sittings("Ana")] == [True, False]
+    with pytest.raises(InputError, match="no interrupted"):
+        open_training(RULES, school, resume=True)
+
+
 def test_a_lesson_goes_on_when_it_cannot_be_saved_and_is_saved_later(tmp_path, monkeypatch):
-    def full(*_):
+    def full(*_, **__):
         raise InputError("the disk is full")
 
     with open_training(RULES, SchoolSettings(records=tmp_path / "kept.db")) as session:

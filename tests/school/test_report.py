@@ -3,9 +3,11 @@ import re
 import pytest
 
 from smartshoe.config.school import SchoolSettings
-from smartshoe.school import odds_lesson, printing
-from smartshoe.school.marks import Mark
-from smartshoe.school.records import Taken, Trainee
+from smartshoe.game.bets import MoneySettings
+from smartshoe.school import export, odds_lesson, printing
+from smartshoe.school.marks import Incident, Mark
+from smartshoe.school.records import Taken
+from smartshoe.school.roll import Trainee
 from smartshoe.school.standing import Standing
 from smartshoe.table.house import Rules
 from tests.school import oracle
@@ -70,6 +72,29 @@ def test_the_report_names_errors_and_keeps_names_as_text():
     assert "&lt;i&gt;Ana" in page
     assert "3 ×</b>Drew a card, but Banco 3 stands against an 8" in page
     assert "Fail: 0% right" in page
+
+
+def test_the_class_page_and_the_csv_tell_a_passed_exam_from_a_failed_one():
+    voided = (Incident("voided", 3, "Called Player when Banker had won"),)
+    ana, li = standing([RIGHT] * 5, style="exam"), standing([WRONG] * 5, name="Li", style="exam")
+    ana.sittings[0] = ana.sittings[0]._replace(incidents=voided)
+    class_page = printing.report([ana, li], SCHOOL, "en", 0).split("</section>")[0]
+    assert re.findall(r'<td class="(pass|fail)">(.*)', class_page) == [
+        ("pass", "Pass (1 voided)"),
+        ("fail", "Fail: 0% right (mark 95%)"),
+    ]
+    assert "Coup 3 voided, after: Called Player" in class_page
+    heading, *rows = export.trainee_rows([ana, li])
+    shown = [dict(zip(heading, row, strict=True)) for row in rows]
+    assert [(row["exam result"], row["exam voided"]) for row in shown] == [("pass", 1), ("fail", 0)]
+    assert list(export.sitting_rows([ana]))[1][-6:] == ["pass", 0, 1, 0, 0, f"no. {voided[0]}"]
+
+
+@pytest.mark.parametrize(
+    "money", [{"banker_game": "no-commission"}, {"banker_game": "ez"}, {"commission_percent": 0}]
+)
+def test_a_house_that_takes_no_commission_is_not_said_to(money):
+    assert "commission" not in odds_lesson.exact(Rules(money=MoneySettings(**money)))["heading"]
 
 
 def test_the_chart_is_the_rules():

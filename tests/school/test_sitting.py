@@ -5,8 +5,10 @@ import pytest
 
 from smartshoe.config.school import SchoolSettings
 from smartshoe.errors import InputError
+from smartshoe.game.bets import MoneySettings
 from smartshoe.school import recall, terminal
 from smartshoe.school.drills.cards import CASES
+from smartshoe.school.sitting import Sitting
 from smartshoe.table.house import Rules
 from tests.school import oracle
 
@@ -33,7 +35,7 @@ def test_a_slip_is_asked_again_and_is_not_marked(sit, records):
     question = sitting.ask()
     assert sitting.answer("x")["event"] == "slip"
     assert sitting.ask() == question
-    assert records.trainees() == []
+    assert records.roll().people == []
     assert sitting.answer(key(question))["correct"]
     assert (sitting.score()["right"], sitting.score()["asked"]) == (1, 1)
 
@@ -43,6 +45,66 @@ def test_a_second_press_does_not_answer_a_question_that_has_not_been_seen(sit):
     sitting.answer(key(sitting.ask()))
     with pytest.raises(InputError):
         sitting.answer("d")
+
+
+def test_an_answer_is_marked_once_and_only_against_the_question_that_it_names(sit, records):
+    sitting = sit("third-card")
+    first = sitting.ask()
+    reply = sitting.answer(key(first), 1)
+    second = sitting.ask()
+    assert sitting.answer(key(first, right=False), 1) == reply
+    with pytest.raises(InputError):
+        sitting.answer(key(second), 3)
+    assert ([mark.right for mark in records.sittings("Ana")[0].marks], sitting.ask()) == ([True], second)
+
+
+def test_a_lost_connection_is_not_the_trainees_time_but_is_reported(sit, clock):
+    sitting = sit("third-card", exam=True, count=2)
+    for number, lag in ((1, 600), (2, 0.5)):
+        question = sitting.ask()
+        clock.now += 2 + lag
+        sitting.answer(key(question), number, shown_for=2)
+    assert (sitting.score()["verdict"], sitting.score()["seconds"]) == ("Pass (1 interrupted)", 2.25)
+
+
+def test_an_exam_counts_its_questions_as_it_marks_them(sit):
+    sitting, places = sit("exam", seed=7), []
+    while not sitting.done:
+        places.append(((question := sitting.ask())["question"], question["questions"]))
+        sitting.answer(question["choices"][0]["key"] if question["choices"] else "1")
+    asked = sitting.score()["asked"]
+    assert places == [(number, asked) for number in range(1, asked + 1)]
+
+
+def test_an_interrupted_exam_goes_on_with_the_same_paper(sit, clock, records):
+    def resume():
+        return Sitting.resume(
+            records.interrupted("Ana", "third-card"), Rules(), SchoolSettings(), records, clock
+        )
+
+    first = sit("third-card", exam=True, count=3)
+    first.answer(key(first.ask(), right=False))
+    unanswered = first.ask()
+    second = resume()
+    assert take(second, clock)[0] == unanswered
+    assert (second.score()["right"], second.score()["asked"], len(second.score()["missed"])) == (2, 3, 1)
+    with pytest.raises(InputError, match="elsewhere"):
+        first.answer("d")
+    assert records.interrupted("Ana", "third-card") is None
+
+
+def test_an_exam_that_was_ended_left_too_long_or_set_otherwise_is_not_resumed(sit, clock, records):
+    ended = sit("commission", exam=True)
+    ended.ask(), ended.answer("1")
+    other_house = Rules(money=MoneySettings(commission_percent=4))
+    with pytest.raises(InputError, match="house settings"):
+        Sitting.resume(records.interrupted("Ana", "commission"), other_house, SchoolSettings(), records)
+    ended.end()
+    assert records.interrupted("Ana", "commission") is None
+    sit("totals", exam=True).ask()
+    assert records.interrupted("Ana", "totals")
+    clock.now += recall.DAY
+    assert records.interrupted("Ana", "totals") is None
 
 
 def test_asking_again_does_not_restart_the_clock(sit, clock):

@@ -10,6 +10,7 @@ from smartshoe.errors import InputError
 from smartshoe.inputs.vision import load_calibration, load_deck
 from smartshoe.journal.verify import verify
 from smartshoe.school.records import SchoolRecords, usual_records
+from smartshoe.school.standing import chosen
 from smartshoe.web.keys import ProgramKeys
 from smartshoe.web.pin_codes import PinCodes
 from smartshoe_vision.errors import VisionError
@@ -27,9 +28,9 @@ def _check_journal(path: Path) -> None:
 
 
 def _check_school(path: Path) -> None:
-    with SchoolRecords(path) as records:
-        for trainee in records.trainees():
-            records.sittings(trainee.name)
+    with SchoolRecords(path, only_reading=True) as records:
+        for person in chosen(records, (), None):
+            records.sittings(person)
 
 
 class StoredPart(NamedTuple):

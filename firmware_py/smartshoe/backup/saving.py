@@ -92,7 +92,7 @@ def _copy(name: str, source: Path, copy: Path) -> None:
     if name == JOURNAL:
         snapshot.take(source, copy)
     elif name == SCHOOL:
-        with SchoolRecords(source) as records:
+        with SchoolRecords(source, only_reading=True) as records:
             records.copy_to(copy)
     elif source.is_file() and source.stat().st_size <= LARGEST_FILE:
         shutil.copyfile(source, copy)

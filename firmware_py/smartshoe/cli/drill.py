@@ -7,20 +7,25 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.options import ConfigOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
 from smartshoe.config import load_config
 from smartshoe.config.school import GUEST
 from smartshoe.errors import InputError
 from smartshoe.outputs.terminal.lines import print_json
-from smartshoe.school import terminal
+from smartshoe.school import explain, terminal
 from smartshoe.school.drills import DRILLS, MIXED, MIXED_LESSON, MOST_ROUNDS, MOST_SEED
-from smartshoe.school.records import UNSAVED, SchoolRecords, clean_name
+from smartshoe.school.names import clean_name
+from smartshoe.school.records import SchoolRecords
+from smartshoe.school.signing_in import sign_in
 from smartshoe.school.sitting import Request, Sitting
+from smartshoe.school.store import UNSAVED
 
 RecordsOption = Annotated[
     Path | None,
     typer.Option("--records", metavar="FILE", help="The trainees' records, if not the usual file."),
 ]
+
+ResumeOption = Annotated[bool, typer.Option("--resume", help="Go on with the trainee's interrupted exam.")]
 
 command = typer.Typer(no_args_is_help=True, help="Practise a dealer's decisions, with no cards needed.")
 
@@ -60,24 +65,32 @@ def _drill(name: str) -> Callable[..., None]:
                 metavar="N", min=0, max=MOST_SEED, help="The same seed gives everyone the same questions."
             ),
         ] = None,
+        resume: ResumeOption = False,
         records: RecordsOption = None,
         config: ConfigOption = None,
+        encoding: EncodingOption = None,
         json: JsonOption = False,
     ) -> None:
-        settings = load_config(config)
-        who = clean_name(settings.school.trainee if trainee is None else trainee)
-        with _records_for(who, records or settings.school.records) as kept:
-            request = Request(name, who, count, every, seed, exam)
-            sitting = Sitting(request, settings.rules(), settings.school, kept)
-            warning = sitting.note()
-            if json:
-                if warning:
-                    print(warning, file=sys.stderr)
-                terminal.run(sitting, terminal.typed_lines(), print_json)
+        settings = load_config(config, encoding)
+        rules, school = settings.rules(), settings.school
+        who = clean_name(school.trainee if trainee is None else trainee)
+        with _records_for(who, records or school.records) as kept:
+            who, resume = sign_in(kept, who, name, exam or name == MIXED, resume)
+            if not resume:
+                sitting = Sitting(Request(name, who, count, every, seed, exam), rules, school, kept)
+            elif attempt := kept.interrupted(who, name):
+                sitting = Sitting.resume(attempt, rules, school, kept)
             else:
-                screen = terminal.Screen()
+                raise InputError(f"{who} has no such exam to resume. Leave out --resume to start one.")
+            warning = explain.GUESTS_EXAM if sitting.exam and who == GUEST else sitting.note()
+            screen = None if json else terminal.Screen()
+            if screen:
                 screen.open(sitting.opening(), warning)
-                terminal.run(sitting, terminal.typed_lines(), screen)
+            elif warning:
+                print(warning, file=sys.stderr)
+            terminal.run(sitting, terminal.typed_lines(encoding), screen or print_json)
+            if sitting.exam and not sitting.done and kept.interrupted(who, name):
+                print("To go on with this exam, give the same command with --resume.", file=sys.stderr)
 
     return sit
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from smartshoe.cli.drill import ResumeOption
 from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption, LogOption
 from smartshoe.cli.reader_options import (
     CalibrationOption,
@@ -54,6 +55,7 @@ def command(
         str | None,
         typer.Option("--style", metavar="STYLE", help="In training mode: guided, practice or exam."),
     ] = None,
+    resume: ResumeOption = False,
     log: LogOption = None,
     config: ConfigOption = None,
     encoding: EncodingOption = None,
@@ -87,8 +89,14 @@ def command(
     settings = with_fps(settings, fps, settings.camera)
     if settings.mode == "training" and journal:
         raise InputError("training never writes into a table's journal. Leave out --journal.")
+    if resume and settings.mode != "training":
+        raise InputError("--resume is for a trainee's exam. A table resumes its journal by itself.")
     with logging_to(log, "run"):
         status = run_table(
-            settings, json, Practice() if settings.mode == "training" else None, again, encoding
+            settings,
+            json,
+            Practice(settings, resume) if settings.mode == "training" else None,
+            again,
+            encoding,
         )
     raise typer.Exit(status)

@@ -4,7 +4,6 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
 
@@ -12,59 +11,35 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
+from smartshoe.cli import school_roll
 from smartshoe.cli.drill import RecordsOption
-from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption, LogOption
+from smartshoe.cli.options import ConfigOption, JsonOption, LogOption
+from smartshoe.cli.school_roll import ClassOption, Names, open_records
 from smartshoe.config import load_config
-from smartshoe.config.school import GUEST, SchoolSettings
 from smartshoe.errors import InputError
 from smartshoe.outputs.terminal.lines import print_json
 from smartshoe.school import export, odds_lesson, printing
-from smartshoe.school.class_list import read_class_list
 from smartshoe.school.drills import MOST_SEED
-from smartshoe.school.records import SchoolRecords, Trainee
-from smartshoe.school.standing import Standing
+from smartshoe.school.records import SchoolRecords
+from smartshoe.school.standing import Standing, standings_of
 from smartshoe.storage.files import write_atomically
 
 command = typer.Typer(
     no_args_is_help=True, help="Run a dealer school: class lists, reports and the drill pages."
 )
 
-Names = Annotated[list[str] | None, typer.Argument(metavar="NAME", help="Trainees; quote a full name.")]
-ClassOption = Annotated[str | None, typer.Option("--class", metavar="NAME", help="Only this class.")]
+for _each in (school_roll.enrol, school_roll.rename, school_roll.merge, school_roll.delete):
+    command.command()(_each)
+
 OutOption = Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="The file to write.")]
-
-
-def _open(config: Path | None, records: Path | None) -> tuple[SchoolSettings, SchoolRecords]:
-    """For reading: a mistyped name must not pass for an empty school."""
-    school = load_config(config).school
-    if (path := records or school.records) and not path.exists():
-        raise InputError(f"there are no records in {path}. Check the name, or enrol a class there first.")
-    return school, SchoolRecords(path)
-
-
-def _choose(records: SchoolRecords, names: Sequence[str] | None, group: str | None) -> list[Trainee]:
-    everyone, chosen = records.trainees(), []
-    for name in names or ():
-        if not (trainee := records.find(name)):
-            like = get_close_matches(name, [each.name for each in everyone], n=1, cutoff=0.5)
-            advice = f'Did you mean "{like[0]}"?' if like else "See the names with: smartshoe school list"
-            raise InputError(f"there is no trainee {name!r}. {advice}")
-        chosen.append(trainee)
-    chosen = list(dict.fromkeys(chosen)) or everyone
-    if group is not None and not (
-        chosen := [t for t in chosen if t.group.casefold() == group.strip().casefold()]
-    ):
-        raise InputError(f"nobody {'named ' * bool(names)}is in class {group!r}. See: smartshoe school list")
-    return chosen
 
 
 def _standings(
     config: Path | None, records: Path | None, names: Sequence[str] | None, group: str | None
 ) -> list[Standing]:
-    school, kept = _open(config, records)
+    school, kept = open_records(config, records, only_reading=True)
     with kept:
-        chosen = [trainee for trainee in _choose(kept, names, group) if names or trainee.name != GUEST]
-        return [Standing(trainee, kept.sittings(trainee.name), school) for trainee in chosen]
+        return standings_of(kept, school, names or (), group)
 
 
 def _need_some(standings: list[Standing]) -> list[Standing]:
@@ -78,41 +53,6 @@ def _save(path: Path, suffix: str, data: bytes, advice: str, json: bool) -> None
         raise InputError(f"{path} does not end in {suffix}, which is what this writes. Give it such a name.")
     write_atomically(path, data)
     print_json({"event": "written", "file": str(path)}) if json else print(f"Wrote {path}. {advice}")
-
-
-@command.command()
-def enrol(
-    file: Annotated[Path, typer.Argument(help="A class list: .xlsx, CSV, or a name on each line.")],
-    group: Annotated[
-        str | None, typer.Option("--class", metavar="NAME", help="Put them all in this class.")
-    ] = None,
-    records: RecordsOption = None,
-    config: ConfigOption = None,
-    encoding: EncodingOption = None,
-    json: JsonOption = False,
-) -> None:
-    """Add the trainees on a class list. Those already enrolled keep their records."""
-    trainees, notes = read_class_list(file, encoding)
-    if group:
-        trainees = [trainee._replace(group=" ".join(group.split())) for trainee in trainees]
-    with SchoolRecords(records or load_config(config, encoding).school.records) as kept:
-        known = [kept.find(trainee.name) for trainee in trainees]
-        for trainee, old in zip(trainees, known, strict=True):
-            if old and old.number and trainee.number and old.number.lstrip("0") != trainee.number.lstrip("0"):
-                raise InputError(
-                    f"{old.name} is enrolled with the ID {old.number}, but {file} says {trainee.number}. "
-                    "If they are two people, add an initial to the newcomer's name."
-                )
-        kept.enrol(trainees)
-    for trainee, old in zip(trainees, known, strict=True):
-        if json:
-            print_json({"name": trainee.name, "id": trainee.number, "class": trainee.group, "new": not old})
-        else:
-            print(" ", " · ".join(filter(None, trainee)))
-    if not json:
-        print(f"Enrolled {known.count(None)}; {len(known) - known.count(None)} already known.")
-    for note in notes:
-        print(note, file=sys.stderr if json else sys.stdout)
 
 
 @command.command("list")
@@ -132,13 +72,16 @@ def list_(
     if not standings:
         print("There are no trainees yet. Start with: smartshoe school enrol FILE")
         return
-    table = Table("Trainee", "Class", "Answers", "Result", "Still to pass", box=None, title="Training")
+    table = Table(
+        "Trainee", "Class", "Latest exam", "Answers", "Topics", "Still to pass", box=None, title="Training"
+    )
     for standing in standings:
         owed = [topic for topic in standing.school.required if standing.topics[topic].result != "pass"]
         trainee, answers = standing.trainee, len(standing.marks)
         table.add_row(
             trainee.name,
             trainee.group,
+            standing.exams[-1].verdict if standing.exams else "",
             str(answers),
             standing.result,
             ", ".join(owed) if answers else "everything",
@@ -182,30 +125,6 @@ def export_(
         raise InputError("CSV cannot share standard output with --json. Use: smartshoe school list --json")
     else:
         sys.stdout.buffer.write(data)
-
-
-@command.command()
-def delete(
-    names: Names = None,
-    group: ClassOption = None,
-    everyone: Annotated[bool, typer.Option("--all", help="Every trainee.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
-    records: RecordsOption = None,
-    config: ConfigOption = None,
-    json: JsonOption = False,
-) -> None:
-    """Delete trainees and all their answers, for good."""
-    if everyone == bool(names or group):
-        raise InputError("say whom to delete: give names or --class, or else --all.")
-    with _open(config, records)[1] as kept:
-        chosen = [trainee.name for trainee in _choose(kept, names, group)]
-        who = ", ".join(chosen[:10]) + (f" and {len(chosen) - 10} more" if chosen[10:] else "")
-        if chosen and not yes:
-            print(f"Delete {who} for good? Type yes: ", end="", file=sys.stderr, flush=True)
-            if sys.stdin.readline(100).strip().casefold() not in ("y", "yes"):
-                raise InputError("nothing was deleted. Answer yes, or give --yes.")
-        kept.delete(chosen)
-    print_json({"event": "deleted", "names": chosen}) if json else print(f"Deleted {who or 'nobody'}.")
 
 
 @command.command()
@@ -261,21 +180,25 @@ def serve(
     config: ConfigOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Serve the drills, the odds and the chart as web pages."""
+    """Serve the drills, the odds, the chart and the instructor's page."""
     from smartshoe.runtime.log import logging_to
     from smartshoe.school.pages import serve_drills  # the other commands are spared aiohttp's start-up
+    from smartshoe.web.pin_codes import PinCodes
 
     settings = load_config(config)
+    pin_codes = PinCodes(settings.pin_file)
     with (
         logging_to(log, "school serve"),
         SchoolRecords(records or settings.school.records) as kept,
-        serve_drills(web, settings.pages, settings.rules(), settings.school, kept) as server,
+        serve_drills(web, settings.pages, settings.rules(), settings.school, kept, pin_codes) as server,
         suppress(KeyboardInterrupt),
     ):
         url = f"{server.url}/school"
         if json:
             print_json({"event": "serving", "url": url})
         else:
-            print(f"Training pages: {url}\nCtrl-C stops them.", flush=True)
+            print(
+                f"Training pages: {url}\nFor the instructor: {url}/instructor\nCtrl-C stops them.", flush=True
+            )
         while True:
             time.sleep(3600)

@@ -89,7 +89,7 @@ class SimulatedStation(Simulation):
         rules = Rules(name, "training", simulated=True)
         self.session = Session(
             machine.first_station(school),
-            lambda station, happened, _, now: machine.step(rules, school, station, happened, now),
+            partial(machine.step, rules, school),
             partial(telling.view_of, rules, school),
             clock=self._clock,
             wall=self._clock,

@@ -87,8 +87,11 @@ class Coup:
     @cached_property
     def winner(self) -> Winner | None:
         """None while a card is due."""
-        if self.due is not None:
-            return None
+        return None if self.due else self.leader
+
+    @property
+    def leader(self) -> Winner:
+        """By the totals alone, whatever the rules would have drawn."""
         margin = total(self.player) - total(self.banker)
         return Winner.TIE if margin == 0 else Winner.PLAYER if margin > 0 else Winner.BANKER
 

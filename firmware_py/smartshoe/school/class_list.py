@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 from smartshoe.errors import InputError
 from smartshoe.school.export import unguarded
-from smartshoe.school.records import LONGEST_NAME, Trainee, clean_name, name_key
+from smartshoe.school.names import LONGEST_NAME, clean_name, name_key
+from smartshoe.school.roll import Trainee
 from smartshoe.storage.csv_rows import HEADING_WITHIN, CsvRow, csv_rows, trimmed
 from smartshoe.storage.decoding import NAME_THE_PAGE, USUAL_CODE_PAGE, assumed_note
 from smartshoe.storage.files import read_decoded

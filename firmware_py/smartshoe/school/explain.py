@@ -8,6 +8,7 @@ from smartshoe.game.rules import BANKER_DRAWS_AGAINST, DRAWING_TOTALS, NATURALS,
 
 VALUES = frozenset(range(10))
 DREW_OVER_NATURAL = "Drew a card over a natural"
+GUESTS_EXAM = "This exam is being sat as Guest, so it will be in nobody's record."
 _RANK_NAMES = {"A": "an ace", "8": "an 8", "T": "a 10", "J": "a jack", "Q": "a queen", "K": "a king"}
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from smartshoe.config.school import TOPICS
-from smartshoe.school.marks import Tally, exam_verdict, scored
-from smartshoe.school.standing import Standing
+from smartshoe.school.marks import INCIDENT_KINDS, Incident, Tally, incident_counts
+from smartshoe.school.standing import Exam, Standing
 
 # A spreadsheet would take these for a formula, a number, a date or a truth value.
 _NOT_TEXT = re.compile(
@@ -31,43 +31,49 @@ def _seconds(tally: Tally) -> str:
     return "" if tally.seconds is None else f"{tally.seconds:.1f}"
 
 
+def _started(exam: Exam) -> str:
+    return f"{datetime.fromtimestamp(exam.taken.started):%Y-%m-%d %H:%M}"
+
+
+def _incidents(incidents: Iterable[Incident]) -> str:
+    return guarded("; ".join(f"no. {incident}" for incident in incidents))
+
+
 def trainee_rows(standings: Iterable[Standing]) -> Iterator[list[object]]:
     figures = [f"{topic} {what}" for topic in TOPICS for what in ("answers", "percent", "seconds", "result")]
-    yield ["name", "id", "class", "result", *figures]
+    latest = [f"exam {what}" for what in ("result", "drill", "percent", *INCIDENT_KINDS)]
+    yield ["name", "id", "class", "result", *figures, *latest, "exams"]
     for standing in standings:
         row: list[object] = [*map(guarded, standing.trainee), standing.result]
         for each in standing.topics.values():
             row += [each.answers, each.latest.percent, _seconds(each.latest), each.result]
-        yield row
+        exams = standing.exams
+        if last := exams[-1] if exams else None:
+            row += [last.result, last.taken.drill, last.tally.percent]
+            row += incident_counts(last.taken.incidents).values()
+        else:
+            row += [""] * len(latest)
+        listed = (
+            f"{e.taken.drill} {_started(e)}, {e.tally.right} of {e.tally.asked}: {e.verdict}" for e in exams
+        )
+        yield [*row, guarded("; ".join(listed))]
 
 
 def sitting_rows(standings: Iterable[Standing]) -> Iterator[list[object]]:
     yield [
-        "name",
-        "id",
-        "class",
-        "started",
-        "drill",
-        "style",
-        "seed",
-        "right",
-        "asked",
-        "percent",
-        "seconds",
-        "result",
+        *("name", "id", "class", "started", "drill", "style", "seed"),
+        *("right", "asked", "percent", "seconds", "result", *INCIDENT_KINDS, "incidents"),
     ]
     for standing in standings:
         for taken in standing.sittings:
-            tally = Tally.of(scored(taken.marks))
-            passed, _ = exam_verdict(taken.marks, standing.school, taken.finished)
-            result = (
-                {True: "pass", False: "fail", None: "incomplete"}[passed] if taken.style == "exam" else ""
-            )
-            started = f"{datetime.fromtimestamp(taken.started):%Y-%m-%d %H:%M}"
+            sat = Exam.of(taken, standing.school)
             yield [
                 *map(guarded, standing.trainee),
-                *(started, taken.drill, taken.style, taken.seed),
-                *(tally.right, tally.asked, tally.percent, _seconds(tally), result),
+                *(_started(sat), taken.drill, taken.style, taken.seed),
+                *(sat.tally.right, sat.tally.asked, sat.tally.percent, _seconds(sat.tally)),
+                sat.result if taken.style == "exam" else "",
+                *incident_counts(taken.incidents).values(),
+                _incidents(taken.incidents),
             ]
 
 

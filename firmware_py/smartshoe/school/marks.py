@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import median
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from smartshoe.config.school import SchoolSettings, Topic
 
@@ -14,6 +14,31 @@ class Mark(NamedTuple):
     right: bool
     seconds: float | None = None  # None where the time was spent handling cards, not deciding
     error: str = ""  # in words, the same for the same mistake, so that they can be counted
+
+
+IncidentKind = Literal["undone", "voided", "corrected", "interrupted"]
+INCIDENT_KINDS: tuple[IncidentKind, ...] = get_args(IncidentKind)
+
+
+class Incident(NamedTuple):
+    """What befell a coup or a question, and could have changed its mark. It fails nobody, but is reported."""
+
+    kind: IncidentKind
+    number: int  # of the coup or the question
+    error: str = ""  # the mistake that it took away
+
+    def __str__(self) -> str:
+        return f"{self.number} {self.kind}" + (f", after: {self.error}" if self.error else "")
+
+
+def incident_counts(incidents: Iterable[Incident]) -> dict[IncidentKind, int]:
+    """How many coups or questions each kind befell."""
+    kinds = Counter(kind for kind, _ in {incident[:2] for incident in incidents})
+    return {kind: kinds[kind] for kind in INCIDENT_KINDS}
+
+
+def in_brief(incidents: Iterable[Incident]) -> str:
+    return ", ".join(f"{count} {kind}" for kind, count in incident_counts(incidents).items() if count)
 
 
 class Tally(NamedTuple):
@@ -66,9 +91,12 @@ def exam_faults(marks: Sequence[Mark], school: SchoolSettings) -> list[str]:
     return faults
 
 
-def exam_verdict(marks: Sequence[Mark], school: SchoolSettings, finished: bool) -> tuple[bool | None, str]:
+def exam_verdict(
+    marks: Sequence[Mark], school: SchoolSettings, finished: bool, incidents: Iterable[Incident] = ()
+) -> tuple[bool | None, str]:
     """Whether an exam is passed, and that in words. One that was broken off is neither passed nor failed."""
+    aside = (brief := in_brief(incidents)) and f" ({brief})"
     if not finished:
-        return None, "Not finished"
+        return None, f"Not finished{aside}"
     faults = exam_faults(marks, school)
-    return not faults, f"Fail: {', '.join(faults)}" if faults else "Pass"
+    return not faults, (f"Fail: {', '.join(faults)}" if faults else "Pass") + aside

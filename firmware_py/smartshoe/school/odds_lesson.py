@@ -23,11 +23,22 @@ def exact(rules: Rules) -> dict[str, Any]:
     chances = {winner.value: float(100 * odds.chance(winner.value)) for winner in Winner}
     edges = {bet: float(100 * odds.edge(money.tables[bet], money.commission_rate(bet))) for bet in chances}
     free = float(-100 * odds.edge(PAY_TABLES["banker"], Decimal(0)))
-    remedy = {
-        "commission": f"So the house takes {money.commission_percent.normalize():f}% of each Banker win.",
-        "no-commission": "Most houses take a commission; this one pays half when Banker wins on 6.",
-        "ez": "Most houses take a commission; this one stands off when Banker wins on a three-card 7.",
+    heading, remedy = {
+        "commission": (
+            "Banker pays commission",
+            f"So the house takes {money.commission_percent.normalize():f}% of each Banker win.",
+        ),
+        "no-commission": (
+            "Banker's win on 6 pays half",
+            "Most houses take a commission; this one pays half when Banker wins on 6.",
+        ),
+        "ez": (
+            "Banker's three-card 7 is a stand-off",
+            "Most houses take a commission; this one stands off when Banker wins on a three-card 7.",
+        ),
     }[money.banker_game]
+    if money.banker_game == "commission" and not money.commission_percent:
+        heading, remedy = "Banker is the better bet", "Most houses take a commission; this one takes none."
     why = [
         "Banker decides last, and its rule takes account of Player's third card. So Banker wins "
         f"{chances['banker'] - chances['player']:.2f} more coups in 100 than Player: "
@@ -42,6 +53,7 @@ def exact(rules: Rules) -> dict[str, Any]:
         "percent": chances,
         "edge": edges,
         "names": {winner.value: in_terms(winner.title(), rules.language) for winner in Winner},
+        "heading": in_terms(f"Why {heading}", rules.language),
         "why": [in_terms(line, rules.language) for line in why],
     }
 

@@ -61,6 +61,11 @@ def chart(language: Language) -> str:
     )
 
 
+def withheld(language: Language) -> str:
+    """In place of the chart, during an exam."""
+    return _render("withheld.html", language)
+
+
 def report(standings: Sequence[Standing], school: SchoolSettings, language: Language, now: float) -> str:
     """A page for each trainee, after one for the class if there are several."""
     return _render(

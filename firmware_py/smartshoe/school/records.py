@@ -1,51 +1,41 @@
 """The trainees' records: one SQLite file, apart from any journal. Each answer is stored as it is given."""
 
-import sqlite3
-import threading
+import json
 import time
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from difflib import get_close_matches
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, NamedTuple, Self, TypeVar
+from typing import Annotated, NamedTuple
 
-from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
+from pydantic import Field, Json, TypeAdapter
 
 from smartshoe.config.school import GUEST, Topic
 from smartshoe.errors import InputError
-from smartshoe.school import seals
-from smartshoe.school.marks import Mark
+from smartshoe.school.marks import Incident, Mark
+from smartshoe.school.names import clean_name, name_key
+from smartshoe.school.roll import Person, Roll, Trainee
+from smartshoe.school.store import SchoolStore
 from smartshoe.storage.files import data_folder
-from smartshoe.storage.sqlite import StoreFormat, Trouble, open_store, translated, uri_of
 
-LONGEST_NAME = 100
-UNSAVED = Path(":memory:")
-# Older answers have faded to nothing when the next questions are chosen.
-RECALLED = 2000
-
-_SCHEMA = (
-    """CREATE TABLE trainee (
-        id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, name TEXT NOT NULL,
-        number TEXT NOT NULL DEFAULT '', class TEXT NOT NULL DEFAULT '')""",
-    # An id is never used again, so a drill that outlives its deleted trainee cannot write into another's.
-    """CREATE TABLE sitting (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, trainee INTEGER NOT NULL REFERENCES trainee ON DELETE CASCADE,
-        drill TEXT NOT NULL, style TEXT NOT NULL, seed INTEGER, started REAL NOT NULL,
-        finished INTEGER NOT NULL DEFAULT 0)""",
-    "CREATE INDEX sitting_of_trainee ON sitting (trainee)",
-    """CREATE TABLE answer (
-        sitting INTEGER NOT NULL REFERENCES sitting ON DELETE CASCADE, place INTEGER NOT NULL,
-        topic TEXT NOT NULL, item TEXT NOT NULL, correct INTEGER NOT NULL, seconds REAL, error TEXT NOT NULL,
-        PRIMARY KEY (sitting, place)) WITHOUT ROWID""",
-)
-FORMAT = StoreFormat(int.from_bytes(b"SSsc"), 1, _SCHEMA)
+# Older sittings have faded to nothing when the next questions are chosen.
+RECALLED = 100
+OPEN_HOURS = 12  # an exam that has been left for longer than a school day is over
 
 
-class Trainee(NamedTuple):
-    name: str
-    number: str = ""  # the school's own
-    group: str = ""  # the class
+class Enrolled(NamedTuple):
+    person: Person
+    new: bool
+    like: Person | None  # who was enrolled already, and may be the same person
+
+
+class Paper(NamedTuple):
+    """What an exam's questions are made from."""
+
+    drill: str
+    seed: int
+    rounds: int | None  # None for the usual number
+    every: bool
+    questions: int
+    digest: int  # of the questions, which another release or house may set otherwise
 
 
 class Taken(NamedTuple):
@@ -57,184 +47,236 @@ class Taken(NamedTuple):
     started: float
     finished: bool
     marks: list[Mark]
+    incidents: tuple[Incident, ...] = ()
 
 
-_Row = TypeVar("_Row")
+class Attempt(NamedTuple):
+    """A stored sitting, with what it takes to go on with an exam."""
+
+    id: int
+    trainee: int
+    taken: Taken
+    ticket: str | None  # the secret by which a page names its exam
+    paper: Paper | None
+    room: int | None
+    resumable: bool
+
+
+class Room(NamedTuple):
+    """One exam that the instructor has set for everyone."""
+
+    id: int
+    group: str
+    paper: Paper
+    started: float
+    open: bool
+
+
 _Text = Annotated[str, Field(strict=True)]
 _Time = Annotated[float, Field(ge=0, lt=250e9)]  # the calendar ends with the year 9999
-_TRAINEES = TypeAdapter(list[tuple[int, _Text, _Text, _Text]])
-_ANSWERS = TypeAdapter(
-    list[tuple[int, _Text, _Text, int | None, _Time, bool, Topic, _Text, bool, FiniteFloat | None, _Text]]
-)
+_TRAINEE = TypeAdapter(tuple[int, _Text, _Text, _Text, Json[tuple[str, ...]], object])
+_ROOM = TypeAdapter(tuple[int, _Text, Json[Paper], _Time, bool, object])
+_SITTING = TypeAdapter(
+    tuple[
+        int, int, _Text, _Text, int | None, _Time, bool, Json[tuple[Incident, ...]],
+        str | None, Json[Paper] | None, bool, int | None, list[Mark],
+    ]
+)  # fmt: skip
 
 
 def usual_records() -> Path:
     return data_folder() / "school.db"
 
 
-def clean_name(typed: str) -> str:
-    """A name on one line, with single spaces and nothing that could steer a terminal."""
-    text = unicodedata.normalize("NFC", typed).replace("\ufeff", "").replace("\u200b", "")
-    name = " ".join("".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text).split())
-    if not 0 < len(name) <= LONGEST_NAME:
-        raise InputError(f"a trainee's name has 1 to {LONGEST_NAME} characters. Give another.")
-    return name
+class SchoolRecords(SchoolStore):
+    def __init__(
+        self, path: Path | None = None, wall: Callable[[], float] = time.time, *, only_reading: bool = False
+    ) -> None:
+        super().__init__(path or usual_records(), only_reading)
+        self.wall = wall
 
+    def roll(self) -> Roll:
+        people = (Person(*row[:5]) for row in self._read("trainee", _TRAINEE, ""))
+        return Roll(sorted(people, key=lambda person: (person.group, name_key(person.name), person.number)))
 
-def name_key(name: str) -> str:
-    """Names that differ only in case, spacing or the kind of apostrophe are one trainee's."""
-    return unicodedata.normalize("NFKC", clean_name(name)).casefold().replace("’", "'")
-
-
-class SchoolRecords:
-    """Any thread may use it, and several programs on one machine may share the file."""
-
-    def __init__(self, path: Path | None = None, wall: Callable[[], float] = time.time) -> None:
-        self.path, self.wall = path or usual_records(), wall
-        self._lock = threading.Lock()
-        with translated(self._in_words):
-            file = None if self.path == UNSAVED else self.path
-            if file and not file.exists():
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.touch(mode=0o600)
-            self._db = open_store(
-                file, FORMAT, timeout=10, pragmas=("foreign_keys = ON", "secure_delete = ON")
-            )
-
-    def _in_words(self, trouble: Trouble, detail: str) -> InputError:
-        words = {
-            Trouble.FOREIGN: f"{self.path} does not hold trainees' records. Give them a file of their own.",
-            Trouble.NEWER: f"{self.path} was written by a newer smartshoe. Upgrade to open it.",
-            Trouble.DAMAGED: f"the trainees' records in {self.path} are damaged ({detail}). "
-            "Restore a backup, or set another file as records under [school].",
-            Trouble.CONFLICT: "this trainee's record has been deleted. Start again.",
-        }
-        return InputError(
-            words.get(trouble)
-            or f"cannot use the trainees' records in {self.path}: {detail}. "
-            "Check the file and the free space, or set another as records under [school]."
-        )
-
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, translated(self._in_words), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            seals.prepare(self._db)
-            yield self._db
-
-    def _read(
-        self, what: seals.Sealed, form: TypeAdapter[list[_Row]], query: str, *values: object
-    ) -> list[_Row]:
-        """Each row begins with the id of the trainee or sitting whose seal covers it."""
-        with self._lock, translated(self._in_words), self._db as db:
-            db.execute("BEGIN")
-            rows = db.execute(query, values).fetchall()
-            with suppress(ValidationError):
-                if not any(seals.is_broken(db, what, id_) for id_ in {row[0] for row in rows}):
-                    return form.validate_python(rows)
-        raise self._in_words(Trouble.DAMAGED, f"a {what} is not as it was written")
-
-    def _trainees(self, ending: str, *values: object) -> list[Trainee]:
-        rows = self._read(
-            "trainee", _TRAINEES, f"SELECT id, name, number, class FROM trainee {ending}", *values
-        )
-        return [Trainee(*row[1:]) for row in rows]
-
-    def _answers(self, name: str, ending: str, *values: object) -> list[tuple[int, Taken, Mark]]:
-        query = f"""
-            SELECT sitting.id, drill, style, seed, started, finished, topic, item, correct, seconds, error
-            FROM trainee JOIN sitting ON trainee = trainee.id JOIN answer ON sitting = sitting.id
-            WHERE key = ? {ending}"""
-        rows = self._read("sitting", _ANSWERS, query, name_key(name), *values)
-        return [(row[0], Taken(*row[1:6], []), Mark(*row[6:])) for row in rows]
-
-    def trainees(self) -> list[Trainee]:
-        """Every report starts here, so this also looks for damage that would hide a row."""
-        with self._lock, translated(self._in_words):
-            whole = self._db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
-            if not whole or self._db.execute("PRAGMA foreign_key_check").fetchone():
-                raise self._in_words(Trouble.DAMAGED, "some rows cannot be found")
-        return self._trainees("ORDER BY class, key")
-
-    def find(self, name: str) -> Trainee | None:
-        return next(iter(self._trainees("WHERE key = ?", name_key(name))), None)
-
-    def newcomer_warning(self, name: str) -> str:
-        """For a name that has no record, since a mistyped one would start a second. No page may show it."""
-        if name == GUEST or self.find(name):
-            return ""
-        known = {name_key(trainee.name): trainee.name for trainee in self.trainees()}
-        like = get_close_matches(name_key(name), known, n=1, cutoff=0.75)
-        advice = f" Did you mean {known[like[0]]}? If so, stop and start again." if like else ""
-        return f"{name} is not enrolled, so a new record is being started.{advice}"
-
-    def enrol(self, trainees: Iterable[Trainee]) -> None:
+    def enrol(self, trainees: Sequence[Trainee], moved: bool = False) -> list[Enrolled]:
         """Add trainees or bring them up to date, all or none. A blank field keeps what is stored."""
-        with self._writing() as db:
-            for each in trainees:
-                ((id_,),) = db.execute(
-                    """INSERT INTO trainee (key, name, number, class) VALUES (?, ?, ?, ?)
-                    ON CONFLICT (key) DO UPDATE SET name = excluded.name,
-                        number = coalesce(nullif(excluded.number, ''), number),
-                        class = coalesce(nullif(excluded.class, ''), class)
-                    RETURNING id""",
-                    (name_key(each.name), clean_name(each.name), each.number, each.group),
-                )
-                seals.seal(db, "trainee", id_)
-
-    def delete(self, names: Iterable[str]) -> None:
-        """Delete trainees with all their answers, and overwrite the space that they took."""
-        with self._writing() as db:
-            db.executemany("DELETE FROM trainee WHERE key = ?", [(name_key(name),) for name in names])
-
-    def begin(self, name: str, drill: str, style: str, seed: int | None = None) -> int:
-        """Open a sitting, enrolling its trainee if need be."""
-        with self._writing() as db:
-            enrolling = "INSERT OR IGNORE INTO trainee (key, name) VALUES (?, ?) RETURNING id"
-            for (id_,) in db.execute(enrolling, (name_key(name), clean_name(name))).fetchall():
-                seals.seal(db, "trainee", id_)
-            cursor = db.execute(
-                """INSERT INTO sitting (trainee, drill, style, seed, started)
-                SELECT id, ?, ?, ?, ? FROM trainee WHERE key = ?""",
-                (drill, style, seed, self.wall(), name_key(name)),
-            )
-            assert cursor.lastrowid is not None
-            return cursor.lastrowid
-
-    def keep(self, sitting: int, first: int, marks: Sequence[Mark], finished: bool) -> None:
-        """Store a sitting's marks from place `first` on, in place of any that were there."""
-        with self._writing() as db:
-            db.execute("DELETE FROM answer WHERE sitting = ? AND place >= ?", (sitting, first))
-            rows = [(sitting, place, *mark) for place, mark in enumerate(marks, first)]
-            db.executemany("INSERT INTO answer VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
-            db.execute("UPDATE sitting SET finished = ? WHERE id = ?", (finished, sitting))
-            seals.seal(db, "sitting", sitting)
-
-    def history(self, name: str, topic: Topic) -> list[tuple[float, Mark]]:
-        """A trainee's latest unprompted answers on a topic, oldest first, each with its sitting's time."""
-        latest = "AND topic = ? AND style != 'guided' ORDER BY sitting.id DESC, place DESC LIMIT ?"
+        with self._transaction(writing=True):
+            matched, ids = self.roll().match(trainees, moved), []
+            for (name, number, group), known, _ in matched:
+                if known:
+                    # A list that still has an earlier name does not undo a renaming.
+                    stale = name_key(name) in map(name_key, (*known.former, *known.long_names))
+                    now = Trainee(known.name if stale else name, number or known.number, group or known.group)
+                    self._change(known, now)
+                ids.append(known.id if known else self._add(Trainee(name, number, group)))
+            with_id = self.roll().with_id
         return [
-            (one.started, mark) for _, one, mark in reversed(self._answers(name, latest, topic, RECALLED))
+            Enrolled(with_id(id_), not known, like and with_id(like.id))
+            for id_, (_, known, like) in zip(ids, matched, strict=True)
         ]
 
-    def sittings(self, name: str) -> list[Taken]:
-        """A trainee's sittings that have answers, oldest first."""
-        taken: dict[int, Taken] = {}
-        for id_, sitting, mark in self._answers(name, "ORDER BY sitting.id, place"):
-            taken.setdefault(id_, sitting).marks.append(mark)
-        return list(taken.values())
+    def _add(self, trainee: Trainee) -> int:
+        name, number, group = trainee
+        return self._insert("trainee", name=clean_name(name), number=number, **{"class": group})
 
-    def copy_to(self, copy: Path) -> None:
-        """As they are at one moment, whoever is writing."""
-        with self._lock, translated(self._in_words):
-            self._db.execute("VACUUM INTO ?", (uri_of(copy.absolute()),))
+    def rename(self, label: str, name: str | None, number: str | None, group: str | None) -> Person:
+        """None keeps what is stored."""
+        with self._transaction(writing=True):
+            roll = self.roll()
+            person = roll.get(label)
+            now = Trainee(
+                clean_name(person.name if name is None else name),
+                person.number if number is None else number.strip() and clean_name(number),
+                person.group if group is None else group.strip() and clean_name(group),
+            )
+            if GUEST in (person.name, now.name):
+                raise InputError(f"{GUEST} is nobody's own name. Name a trainee.")
+            for other in roll.people:
+                if other != person and [*map(name_key, now)] == [*map(name_key, other[1:4])]:
+                    raise InputError(
+                        f"{other.label} has that name already. If they are one person, merge them; if two, "
+                        "give one another ID or class."
+                    )
+            self._change(person, now)
+            return self.roll().with_id(person.id)
 
-    def close(self) -> None:
-        with self._lock:
-            self._db.close()
+    def merge(self, label: str, into: str) -> Person:
+        """Give one trainee's sittings to another, who keeps name, ID and class, and return the other."""
+        with self._transaction(writing=True) as db:
+            roll = self.roll()
+            gone, kept = roll.get(label), roll.get(into)
+            if gone == kept or kept.name == GUEST:
+                raise InputError("name two trainees: first the record that ends, then the one that stays.")
+            rooms = {attempt.room for attempt in self._attempts("WHERE trainee = ?", kept.id)}
+            for attempt in self._attempts("WHERE trainee = ?", gone.id):
+                room = None if attempt.room in rooms else attempt.room
+                self._update("sitting", attempt.id, trainee=kept.id, room=room)
+            db.execute("DELETE FROM trainee WHERE id = ?", (gone.id,))
+            former = (*kept.former, *gone.former, *[gone.name] * (gone.name != GUEST))
+            now = Trainee(kept.name, kept.number or gone.number, kept.group or gone.group)
+            self._change(kept._replace(former=former), now)
+            return self.roll().with_id(kept.id)
 
-    def __enter__(self) -> Self:
-        return self
+    def _change(self, person: Person, now: Trainee) -> None:
+        former = {name_key(name): name for name in (*person.former, person.name)}
+        former.pop(name_key(now.name), None)
+        fields = {"name": clean_name(now.name), "number": now.number, "class": now.group}
+        self._update("trainee", person.id, former=json.dumps([*former.values()]), **fields)
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def delete(self, people: Iterable[Person]) -> None:
+        """Delete trainees with all their answers, and overwrite the space that they took."""
+        with self._transaction(writing=True) as db:
+            db.executemany("DELETE FROM trainee WHERE id = ?", [(person.id,) for person in people])
+
+    def begin(
+        self,
+        who: Person | str,
+        drill: str,
+        style: str,
+        seed: int | None = None,
+        *,
+        ticket: str | None = None,
+        paper: Paper | None = None,
+        room: int | None = None,
+    ) -> int:
+        """Open a sitting. A name that has no record starts one."""
+        with self._transaction(writing=True):
+            trainee = self._id_of(who) or self._add(Trainee(str(who)))
+            return self._insert(
+                "sitting", trainee=trainee, drill=drill, style=style, seed=seed, started=self.wall(),
+                ticket=ticket, paper=paper and json.dumps(paper), room=room,
+            )  # fmt: skip
+
+    def keep(
+        self,
+        sitting: int,
+        first: int,
+        marks: Sequence[Mark],
+        finished: bool,
+        incidents: Sequence[Incident] = (),
+        replacing: bool = False,
+    ) -> None:
+        """Store a sitting's marks from place `first` on. Unless `replacing`, a mark once stored stands."""
+        with self._transaction(writing=True) as db:
+            if replacing:
+                db.execute("DELETE FROM answer WHERE sitting = ? AND place >= ?", (sitting, first))
+            rows = [(sitting, place, *mark) for place, mark in enumerate(marks, first)]
+            db.executemany("INSERT INTO answer VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+            self._update("sitting", sitting, finished=finished, incidents=json.dumps(incidents))
+
+    def close_sitting(self, sitting: int) -> None:
+        """It was ended on purpose, so it cannot be resumed."""
+        self._update("sitting", sitting, closed=True)
+
+    def _id_of(self, who: Person | str) -> int | None:
+        person = self.roll().find(who) if isinstance(who, str) else who
+        return person.id if person else None
+
+    def _attempts(self, ending: str, *values: object) -> list[Attempt]:
+        attempts = []
+        for id_, trainee, *sitting, incidents, ticket, paper, closed, room, marks in self._read(
+            "sitting", _SITTING, ending, *values
+        ):
+            taken = Taken._make((*sitting, marks, incidents))
+            resumable = bool(ticket) and not (closed or taken.finished) and self._is_recent(taken.started)
+            attempts.append(Attempt(id_, trainee, taken, ticket, paper, room, resumable))
+        return attempts
+
+    def _is_recent(self, started: float) -> bool:
+        return self.wall() - started < OPEN_HOURS * 3600
+
+    def sittings(self, who: Person | str) -> list[Taken]:
+        """A trainee's, oldest first. An exam counts once a question has been seen."""
+        attempts = self._attempts("WHERE trainee = ? ORDER BY id", self._id_of(who))
+        return [one.taken for one in attempts if one.taken.marks or one.taken.incidents or one.ticket]
+
+    def history(self, who: Person | str, topic: Topic) -> list[tuple[float, Mark]]:
+        """A trainee's latest unprompted answers on a topic, oldest first, each with its sitting's time."""
+        ending = """WHERE trainee = ? AND style != 'guided'
+            AND EXISTS (SELECT 1 FROM answer WHERE sitting = id AND topic = ?) ORDER BY id DESC LIMIT ?"""
+        latest = (one.taken for one in reversed(self._attempts(ending, self._id_of(who), topic, RECALLED)))
+        return [(taken.started, mark) for taken in latest for mark in taken.marks if mark.topic == topic]
+
+    def attempt(self, ticket: str) -> Attempt | None:
+        return next(iter(self._attempts("WHERE ticket = ?", ticket)), None)
+
+    def interrupted(self, who: Person | str, drill: str) -> Attempt | None:
+        """A trainee's own latest exam of one kind, if it can be resumed."""
+        ending = (
+            "WHERE trainee = ? AND drill = ? AND style = 'exam' AND room IS NULL ORDER BY id DESC LIMIT 1"
+        )
+        return next((one for one in self._attempts(ending, self._id_of(who), drill) if one.resumable), None)
+
+    def rooms(self, most: int) -> list[Room]:
+        """The latest first. Only that one can be open."""
+        return [
+            Room(id_, group, paper, started, not closed and self._is_recent(started))
+            for id_, group, paper, started, closed, _ in self._read(
+                "room", _ROOM, "ORDER BY id DESC LIMIT ?", most
+            )
+        ]
+
+    def open_room(self) -> Room | None:
+        return next((room for room in self.rooms(1) if room.open), None)
+
+    def begin_room(self, group: str, paper: Paper) -> None:
+        with self._transaction(writing=True):
+            if self.open_room():
+                raise InputError("An exam is under way. End it first.")
+            self._insert("room", paper=json.dumps(paper), started=self.wall(), **{"class": group})
+
+    def close_room(self, room: int) -> None:
+        with self._transaction(writing=True):
+            for attempt in self.in_room(room):
+                self.close_sitting(attempt.id)
+            self._update("room", room, closed=True)
+
+    def in_room(self, room: int) -> list[Attempt]:
+        return self._attempts("WHERE room = ?", room)
+
+    def allow_again(self, room: int, person: Person) -> None:
+        """The earlier attempt stays in the trainee's record."""
+        with self._transaction(writing=True):
+            for attempt in self._attempts("WHERE room = ? AND trainee = ?", room, person.id):
+                self._update("sitting", attempt.id, room=None, closed=True)

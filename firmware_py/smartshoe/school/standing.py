@@ -1,12 +1,17 @@
 """How a trainee stands against the school's marks."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
-from smartshoe.config.school import TOPICS, SchoolSettings, Topic
-from smartshoe.school.marks import Mark, Tally, exam_verdict, scored
-from smartshoe.school.records import Taken, Trainee
+from smartshoe.config.school import GUEST, TOPICS, SchoolSettings, Topic
+from smartshoe.errors import InputError
+from smartshoe.school.marks import Mark, Tally, exam_verdict, incident_counts, scored
+from smartshoe.school.names import name_key
+from smartshoe.school.records import SchoolRecords, Taken
+from smartshoe.school.roll import Person, Trainee
 
 PassOrFail = Literal["pass", "fail", "incomplete"]
 
@@ -24,6 +29,26 @@ class Exam(NamedTuple):
     tally: Tally
     passed: bool | None
     verdict: str
+
+    @classmethod
+    def of(cls, taken: Taken, school: SchoolSettings) -> Self:
+        verdict = exam_verdict(taken.marks, school, taken.finished, taken.incidents)
+        return cls(taken, Tally.of(scored(taken.marks)), *verdict)
+
+    @property
+    def result(self) -> PassOrFail:
+        return "incomplete" if self.passed is None else "pass" if self.passed else "fail"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "drill": self.taken.drill,
+            "started": self.taken.started,
+            "right": self.tally.right,
+            "asked": self.tally.asked,
+            "result": self.result,
+            "verdict": self.verdict,
+            **{str(kind): count for kind, count in incident_counts(self.taken.incidents).items()},
+        }
 
 
 @dataclass(frozen=True)
@@ -52,13 +77,14 @@ class Standing:
 
     @property
     def exams(self) -> list[Exam]:
-        return [
-            Exam(
-                taken, Tally.of(scored(taken.marks)), *exam_verdict(taken.marks, self.school, taken.finished)
-            )
-            for taken in self.sittings
-            if taken.style == "exam"
-        ]
+        return [Exam.of(taken, self.school) for taken in self.sittings if taken.style == "exam"]
+
+    @property
+    def practice_incidents(self) -> str:
+        counts = Counter[str]()
+        for taken in self.unprompted:
+            counts.update(dict(incident_counts(taken.incidents).items()) if taken.style != "exam" else {})
+        return ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
 
     def _judge(self, topic: Topic) -> TopicStanding:
         marks = [mark for mark in self.marks if mark.topic == topic]
@@ -81,4 +107,24 @@ class Standing:
                 topic: {"answers": each.answers, "result": each.result, **each.latest._asdict()}
                 for topic, each in self.topics.items()
             },
+            "exams": [exam.as_json() for exam in self.exams],
         }
+
+
+def chosen(records: SchoolRecords, names: Sequence[str], group: str | None) -> list[Person]:
+    """Those named, or everyone; and of them, only one class."""
+    records.check()
+    roll = records.roll()
+    people = list(dict.fromkeys(map(roll.get, names))) or roll.people
+    if group is not None and not (
+        people := [one for one in people if name_key(one.group) == name_key(group)]
+    ):
+        raise InputError(f"nobody {'named ' * bool(names)}is in class {group!r}. See: smartshoe school list")
+    return people
+
+
+def standings_of(
+    records: SchoolRecords, school: SchoolSettings, names: Sequence[str], group: str | None
+) -> list[Standing]:
+    people = (person for person in chosen(records, names, group) if names or person.name != GUEST)
+    return [Standing(person.listed, records.sittings(person), school) for person in people]

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from smartshoe.game.cards import SUIT_SIGNS
 from smartshoe.inputs import keyboard
+from smartshoe.school.signing_in import agrees, is_attended
 from smartshoe.school.sitting import DrillLine, Sitting
 
 QUIT = ("q", "quit", "exit")
@@ -27,6 +28,9 @@ def run(sitting: Sitting, lines: Iterator[str], tell: Callable[[DrillLine], None
             tell(sitting.ask())
             for line in lines:
                 if line.strip().casefold() in QUIT:
+                    if sitting.exam and is_attended() and not agrees("End the exam unfinished?"):
+                        break
+                    sitting.end()
                     return
                 tell(reply := sitting.answer(line))
                 if reply["event"] != "slip":
@@ -61,7 +65,7 @@ class Screen:
         self._waiting = False
         match line["event"]:
             case "question":
-                self._console.print(f"\nTraining · {line['round']} of {line['rounds']}", style="dim")
+                self._console.print(f"\nTraining · {line['question']} of {line['questions']}", style="dim")
                 self._question(line)
                 self._prompt(line["hint"])
             case "slip":
@@ -112,7 +116,7 @@ class Screen:
             self._console.print("Nothing was answered.")
             return
         for missed in line["missed"] if line["verdict"] else ():
-            self._console.print(f"\nQuestion {missed['round']}", style="dim")
+            self._console.print(f"\nQuestion {missed['question']}", style="dim")
             self._question(missed | {"listed": False})
             self._correction(missed)
         score = f"{line['right']} of {line['asked']} right ({line['percent']}%)"

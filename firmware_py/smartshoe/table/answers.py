@@ -7,7 +7,6 @@ from smartshoe.table import betting, dealing
 from smartshoe.table.alerts import ENDS_SHOE, Alert
 from smartshoe.table.closing import set_aside, take_to_burn, void_open_coup
 from smartshoe.table.inputs import Clear, Fault, Report
-from smartshoe.table.layout import lay_out
 from smartshoe.table.mending import find
 from smartshoe.table.phases import may_be_seen
 from smartshoe.table.shoes import end_shoe
@@ -30,7 +29,7 @@ def report(turn: Turn, seen: Report) -> None:
         raise InputError("Only a card of the open coup can be called exposed, and none is out")
     if play.held_pulls and not seen.place:
         raise InputError("Cards are waiting behind this coup's: name the exposed one by its place")
-    index = find(play.pulls, seen.place) if seen.place else len(play.pulls) - 1
+    index = find(turn, play.pulls, seen.place) if seen.place else len(play.pulls) - 1
     pulls = tuple(replace(pull, exposed=True) if at == index else pull for at, pull in enumerate(play.pulls))
     alert = Alert("exposed", seen.place, _EXPOSED[turn.rules.house.exposed])
     turn.set(pulls=pulls, stops=(*(other for other in play.stops if other.kind != "exposed"), alert))
@@ -62,7 +61,7 @@ def clear(turn: Turn, asked: Clear) -> None:
 def _overdraw(turn: Turn) -> None:
     """One answer covers all the cards drawn so far."""
     play, fate, waiting = turn.play, turn.rules.house.overdraw, dealing.waiting(turn.play.held)
-    extras = lay_out(play.pulls).extras
+    extras = turn.layout.extras
     if not turn.rules.formal:
         waiting = [] if extras else waiting[:1]  # with no show to wait for, the rest open the next coup
     rest = play.held[len(waiting) :]
@@ -110,7 +109,7 @@ def _exposed(turn: Turn) -> None:
     elif rule == "burn":
         take_to_burn(turn, seen)
     elif not play.between_coups:
-        extras = lay_out(play.pulls).extras
+        extras = turn.layout.extras
         fated = (
             replace(pull, fate="no-bet") if pull.exposed and pull.fate != "own" else pull for pull in extras
         )

@@ -8,7 +8,7 @@ from smartshoe.game.coup import Coup
 from smartshoe.table import betting, pay_list, seats
 from smartshoe.table.alerts import CONFIRMED_BY_SHOW
 from smartshoe.table.events import BurnEvent, CoupEvent, FinalEvent, SettlementEvent, VoidEvent, hands_of
-from smartshoe.table.layout import lay_out
+from smartshoe.table.layout import in_order
 from smartshoe.table.phases import round_of
 from smartshoe.table.state import Closed, CoupKey, Pull, Table, coup_of, pack
 from smartshoe.table.stops import cards_left
@@ -46,8 +46,9 @@ def take_away(turn: Turn, pulls: Sequence[Pull]) -> None:
 
 def close_coup(turn: Turn) -> None:
     """Announce the complete coup. Overdrawn cards meet the fate that they were given."""
-    _, places, extras = lay_out(turn.play.pulls)
+    _, places, extras, _, later = turn.layout
     pulls = turn.play.pulls[: len(places)]
+    turn.set(said=tuple(said for said in turn.play.said if said not in later))
     turn.set(results=(*turn.play.results, pack(pulls))[-RESULTS_KEPT:])
     announce(turn, _close(turn, pulls, void=False))
     set_aside(turn, [pull for pull in extras if pull.fate == "burn"])
@@ -57,7 +58,7 @@ def close_coup(turn: Turn) -> None:
     if turn.play.ended:
         set_aside(turn, carried)
     else:
-        turn.set(held=(*carried, *turn.play.held))
+        turn.set(held=(*in_order(carried, later), *turn.play.held))
     betting.review(turn)
 
 
@@ -85,6 +86,9 @@ def void_last_coup(turn: Turn, last: Closed) -> None:
 def announce(turn: Turn, closed: Closed) -> None:
     coup, key = coup_of(pack(closed.pulls)), (turn.play.shoe, closed.number)
     _finalise(turn, closed.number)
+    if not turn.rules.announces:
+        _settle(turn, closed.number, None)
+        return
     turn.emit(
         CoupEvent(
             {
@@ -110,17 +114,17 @@ def _dealer_of(table: Table, key: CoupKey) -> str:
 
 
 def withdraw(turn: Turn, closed: Closed) -> None:
-    _tell_void(turn, closed.number, announced=True)
+    _tell_void(turn, closed.number, announced=turn.rules.announces)
     turn.keep(seats=seats.reopen(turn.table.seats))
 
 
 def _close(turn: Turn, pulls: tuple[Pull, ...], *, void: bool) -> Closed:
     play = turn.play
-    closed = Closed(play.number, pulls, len(play.gone), void)
+    closed = Closed(play.number, pulls, len(play.gone), void, play.said)
     discard(turn, pulls)
     no_bet = tuple(number for number in play.no_bet if number > play.number)
     no_bet += (play.number,) * (play.number in play.no_bet_coups)
-    turn.set(last=closed, number=play.number + 1, pulls=(), showing=False, no_bet=no_bet)
+    turn.set(last=closed, number=play.number + 1, pulls=(), said=(), showing=False, no_bet=no_bet)
     if play.opened_seen == play.number:
         turn.set(opened_seen=0)
     turn.dismiss("pushback")

@@ -8,14 +8,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from smartshoe.errors import InputError
+from smartshoe.game.coup import Winner
 from smartshoe.table import betting, protection, shoes
 from smartshoe.table.alerts import Alert
 from smartshoe.table.closing import close_coup
 from smartshoe.table.events import CardEvent, DrawEvent, HitEvent, Placing
 from smartshoe.table.inputs import Drawn
-from smartshoe.table.layout import OPENING_PLACES, hand_of, lay_out
+from smartshoe.table.layout import OPENING_PLACES, hand_of
 from smartshoe.table.phases import before_first_card, is_reopened
-from smartshoe.table.state import Play, Pull, Table, unpack
+from smartshoe.table.state import Play, Pull, Said, Table, unpack
 from smartshoe.table.stops import stopped
 from smartshoe.table.turn import BriefRefusalError, Turn
 
@@ -52,6 +54,15 @@ def press_show(turn: Turn) -> None:
         turn.set(held=(*play.held, "show"))
 
 
+def take_decision(turn: Turn, winner: Winner | None) -> None:
+    """A trainee's, which waits its turn as a card does."""
+    if not turn.play.mid_coup:
+        over = turn.play.last and not turn.play.last.void
+        raise InputError("That coup has been called. Deal the next" if over else "Deal the cards first")
+    if len(turn.play.held) < MOST_HELD:
+        turn.set(held=(*turn.play.held, Said(winner, turn.table.entries, turn.now)))
+
+
 def resume(turn: Turn) -> None:
     """Play on until the queue is empty or an alert stops play. Each card applied is a moment."""
     _advance(turn)
@@ -63,6 +74,8 @@ def resume(turn: Turn) -> None:
         turn.set(held=tuple(rest))
         if isinstance(head, Pull):
             _draw(turn, head)
+        elif isinstance(head, Said):
+            turn.set(said=(*turn.play.said, head) if turn.play.pulls else ())
         elif head == "show":
             turn.set(showing=bool(turn.play.burn) or turn.rules.formal or turn.play.between_coups)
         else:
@@ -76,13 +89,13 @@ def _would_wipe_result(play: Play) -> bool:
     return play.ended and play.resting and 0 < len(play.held_pulls) < len(OPENING_PLACES)
 
 
-def waiting(held: Sequence[Pull | str]) -> list[Pull]:
+def waiting(held: Sequence[Pull | Said | str]) -> list[Pull]:
     """The cards drawn since play stopped, up to the next press or doubt."""
     sure = takewhile(lambda item: isinstance(item, Pull) and not item.unclear, held)
     return [item for item in sure if isinstance(item, Pull)]
 
 
-def too_late(table: Table, behind_show: Sequence[Pull | str]) -> list[Pull]:
+def too_late(table: Table, behind_show: Sequence[Pull | Said | str]) -> list[Pull]:
     """Cards drawn between show and its result are an overdraw, unless they make a coup of their own."""
     late = waiting(behind_show)
     fresh = len(late) < len(OPENING_PLACES) and not any(pull.fate for pull in late)
@@ -112,7 +125,7 @@ def _draw(turn: Turn, pull: Pull) -> None:
     index = len(turn.play.pulls)
     turn.set(pulls=(*turn.play.pulls, replace(pull, inspected=True)))
     if not turn.play.burn:
-        places = lay_out(turn.play.pulls).places
+        places = turn.layout.places
         at = _placing(places[index] if index < len(places) else None, pull)
         turn.emit(DrawEvent({"event": "draw", "shoe": turn.play.shoe, "number": turn.play.number, **at}))
     if not pull.inspected:
@@ -133,15 +146,15 @@ def _advance(turn: Turn) -> None:
         return
     if not play.showing and (rules.face_down or play.between_coups):
         return
-    closing = rules.formal and play.showing and lay_out(play.pulls).coup.due is None
+    closing = rules.formal and play.showing and turn.layout.complete
     if closing and (late := too_late(turn.table, play.held)):
         turn.set(held=play.held[len(late) :])
         for pull in late:
             _draw(turn, pull)
         return
     news = _disclose(turn)
-    coup = lay_out(turn.play.pulls).coup
-    if coup.due is None and (play.showing or not rules.formal):
+    coup = turn.layout.coup
+    if turn.layout.complete and (play.showing or not rules.formal):
         close_coup(turn)
         return
     if coup.due and coup.decisions and (news or play.showing):
@@ -154,14 +167,15 @@ def _advance(turn: Turn) -> None:
 
 def _disclose(turn: Turn) -> bool:
     pulls, (shoe, number) = list(turn.play.pulls), turn.play.key
-    for index, place in enumerate(lay_out(pulls).places):
+    for index, place in enumerate(turn.layout.places):
         pull = pulls[index]
         if pull.card and pull.shown != place:
             pulls[index] = replace(pull, shown=place)
             at = _placing(place, pull)
-            turn.emit(
-                CardEvent({"event": "card", "shoe": shoe, "number": number, **at, "card": str(pull.card)})
-            )
+            if at["hand"]:
+                turn.emit(
+                    CardEvent({"event": "card", "shoe": shoe, "number": number, **at, "card": str(pull.card)})
+                )
     news = tuple(pulls) != turn.play.pulls
     turn.set(pulls=tuple(pulls))
     if news:
@@ -172,5 +186,6 @@ def _disclose(turn: Turn) -> bool:
 
 
 def _placing(place: str | None, pull: Pull) -> Placing:
-    hand, position = (hand_of(place).value, int(place[1])) if place else (None, None)
+    """A card that a trainee had to put aside has only its number for a place."""
+    hand, position = (hand_of(place).value, int(place[1])) if place and not place.isdigit() else (None, None)
     return {"hand": hand, "position": position, "entry": pull.entry}

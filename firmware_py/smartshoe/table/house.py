@@ -1,5 +1,6 @@
 """The house's procedure, and all that a table plays by."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
@@ -7,11 +8,11 @@ from pydantic import Field
 
 from smartshoe.game.bets import MoneySettings
 from smartshoe.section import Section
+from smartshoe.table.layout import Layout, lay_out
 from smartshoe.table.protection import ProtectionSettings
+from smartshoe.table.state import Burn, Pull, Said
 from smartshoe.table.view import Mode
 from smartshoe.table.words import Language
-
-Burn = Literal["value"] | int
 
 
 class HouseSettings(Section):
@@ -53,6 +54,19 @@ class Rules:
     house: HouseSettings = field(default_factory=HouseSettings)
     money: MoneySettings = field(default_factory=MoneySettings)
     protection: ProtectionSettings = field(default_factory=ProtectionSettings)
+
+    def lay_out(self, pulls: Sequence[Pull], said: Sequence[Said]) -> Layout:
+        """Where a coup's cards go, and when it is complete. A lesson leaves that to what its trainee says."""
+        return lay_out(pulls)
+
+    @property
+    def training(self) -> bool:
+        return self.mode == "training"
+
+    @property
+    def announces(self) -> bool:
+        """Not in an exam, where the hands may be wrong ones and the call is the trainee's."""
+        return True
 
     @property
     def formal(self) -> bool:

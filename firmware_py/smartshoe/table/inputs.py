@@ -192,6 +192,7 @@ class BeginLesson:
 
     trainee: str = ""
     style: str = ""
+    resume: bool = False  # the trainee's interrupted exam
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Where the cards that are out belong: in the burn, in a hand, or overdrawn."""
 
+from collections import deque
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from smartshoe.game.cards import Card
 from smartshoe.game.coup import Coup
 from smartshoe.game.rules import Side
-from smartshoe.table.state import Play, Pull
+from smartshoe.table.state import Play, Pull, Said
 
 OPENING_PLACES = ("P1", "B1", "P2", "B2")
 MOST_CARDS = 6
@@ -18,11 +19,26 @@ class Layout(NamedTuple):
     coup: Coup  # as far as its cards were read
     places: tuple[str, ...]  # of the first pulls; an unread card can leave the later ones open
     extras: tuple[Pull, ...]  # drawn after the coup was complete
+    complete: bool
+    later: tuple[Said, ...] = ()  # said after that
 
 
 def lay_out(pulls: Sequence[Pull]) -> Layout:
     coup, places = _deal(tuple(pull.card for pull in pulls[:MOST_CARDS]))
-    return Layout(coup, places, () if coup.due else tuple(pulls[len(places) :]))
+    return Layout(coup, places, () if coup.due else tuple(pulls[len(places) :]), coup.due is None)
+
+
+def in_order(pulls: Sequence[Pull], said: Sequence[Said]) -> list[Pull | Said]:
+    """Cards and a trainee's decisions as they came. An inserted card comes straight after the one before."""
+    moves: list[Pull | Said] = []
+    waiting = deque(said)
+    for pull in pulls:
+        while waiting and waiting[0].entry < pull.entry and not pull.put_at:
+            moves.append(waiting.popleft())
+        if pull.put_at == "B3" and len(moves) == len(OPENING_PLACES) and waiting and not waiting[0].winner:
+            moves.append(waiting.popleft())  # Player's stand
+        moves.append(pull)
+    return [*moves, *waiting]
 
 
 @lru_cache(maxsize=16)  # one input asks about the same cards a dozen times

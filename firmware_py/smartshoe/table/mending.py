@@ -9,7 +9,7 @@ from smartshoe.table.alerts import Alert
 from smartshoe.table.dealing import inspect
 from smartshoe.table.events import CorrectionEvent, ShoeEvent
 from smartshoe.table.inputs import BurnCard, Key, Mend, Void
-from smartshoe.table.layout import MOST_CARDS, OPENING_PLACES, borrowed, lay_out, unread
+from smartshoe.table.layout import MOST_CARDS, OPENING_PLACES, borrowed, unread
 from smartshoe.table.phases import is_reopened, last_on_show
 from smartshoe.table.shoes import begin_burn
 from smartshoe.table.state import Closed, Play, Pull
@@ -63,9 +63,10 @@ def mend(turn: Turn, change: Mend) -> None:
     # What the table has already seen is shown again, as mended, with no second press.
     seen = bool(pulls) and not play.burn and all(pull.shown for pull in pulls)
     shown = "mended" if seen else ""
-    index = find(pulls, change.place, seen, bool(play.burn), inserting=change.action == "insert")
+    index = find(turn, pulls, change.place, seen, inserting=change.action == "insert")
     if change.action == "insert":
-        pulls.insert(index, Pull(change.card, turn.table.entries, keyed=True, inspected=True, shown=shown))
+        missed = Pull(change.card, turn.table.entries, keyed=True, inspected=True, shown=shown)
+        pulls.insert(index, replace(missed, put_at=change.place) if turn.rules.training else missed)
     elif change.action == "correct":
         pulls[index] = replace(pulls[index], card=change.card, keyed=True, foreign=False, shown=shown)
     else:
@@ -76,7 +77,7 @@ def mend(turn: Turn, change: Mend) -> None:
         pulls=(*pulls, *after),
         resting=play.resting and not reopened and change.action != "insert",
         showing=play.showing or (seen and (turn.rules.face_down or (turn.rules.formal and reopened))),
-        stops=(*stops, _BORROWS) if after and lay_out(pulls).coup.due else stops,
+        stops=(*stops, _BORROWS) if after and not turn.rules.lay_out(pulls, play.said).complete else stops,
     )
     inspect(turn, index)
     _record(turn, change.action, change.place)
@@ -90,7 +91,9 @@ def burn(turn: Turn, asked: BurnCard) -> None:
     turn.override("burn", "card")
     out = (*play.pulls, *play.held_pulls)
     if asked.place or out:
-        closing.take_to_burn(turn, [play.pulls[find(play.pulls, asked.place)] if asked.place else out[-1]])
+        closing.take_to_burn(
+            turn, [play.pulls[find(turn, play.pulls, asked.place)] if asked.place else out[-1]]
+        )
         if not any(pull.exposed for pull in turn.play.pulls):
             turn.dismiss("exposed")
     else:
@@ -187,19 +190,19 @@ def _reopen(turn: Turn, last: Closed) -> None:
     own = tuple(replace(pull, fate=None) for pull in last.pulls)
     after = tuple(replace(pull, fate=pull.fate or "own") for pull in play.pulls)
     turn.set(number=last.number, pulls=own + after, last=None, results=play.results[:-1], gone=gone)
+    turn.set(said=last.said + play.said)
 
 
-def find(
-    pulls: Sequence[Pull], place: str, seen: bool = False, burning: bool = False, inserting: bool = False
-) -> int:
+def find(turn: Turn, pulls: Sequence[Pull], place: str, seen: bool = False, inserting: bool = False) -> int:
     """The index that a place names. A card may also be inserted just after the last."""
     if inserting and len(pulls) >= MOST_OPEN:
         raise InputError("This coup has too many cards already: take some out, or void it")
-    padded = [*pulls, Pull(None, 0)] if inserting else pulls
+    padded = [*pulls, Pull(None, 0, put_at=place)] if inserting else pulls
     numbers = [str(number + 1) for number in range(len(padded))]
     # Whose third card comes next is a secret until the cards are shown.
-    named = lay_out(padded if seen or len(padded) <= len(OPENING_PLACES) else pulls).places
-    for places in (numbers, () if burning else named):
+    public = seen or len(padded) <= len(OPENING_PLACES)
+    named = turn.rules.lay_out(padded if public else pulls, turn.play.said).places
+    for places in (numbers, () if turn.play.burn else named):
         if place in places:
             return places.index(place)
     if place not in (*OPENING_PLACES, "P3", "B3") and not place.isdigit():

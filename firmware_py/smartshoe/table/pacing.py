@@ -9,7 +9,7 @@ def awaited(rules: Rules, view: View, more_cards: bool) -> str:
     """In words, what the table needs first; empty if nothing. It goes by the view, so it tells no secret."""
     if view.stopped:
         return f"an answer to {view.alerts[0].entry.title}"
-    if rules.mode == "training":
+    if rules.training:
         return ""  # drawing a card is one of the trainee's decisions
     if view.step in (Step.SHOW, Step.END_BURN):
         return "show"

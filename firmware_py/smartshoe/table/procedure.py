@@ -58,6 +58,10 @@ def _apply(turn: Turn, happened: i.Input) -> None:
             dealing.take_card(turn, happened)
         case i.Show() if turn.alerts and turn.alerts[0].kind in CONFIRMED_BY_SHOW:
             turn.dismiss(*CONFIRMED_BY_SHOW)
+        case i.Show() | i.Stand() if turn.rules.training:
+            dealing.take_decision(turn, None)
+        case i.Call(winner) if turn.rules.training:
+            dealing.take_decision(turn, winner)
         case i.Show():
             dealing.press_show(turn)
         case i.Cut():

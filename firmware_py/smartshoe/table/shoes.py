@@ -119,6 +119,9 @@ def cut_card_passed(turn: Turn) -> None:
 
 def call_last_coup(turn: Turn) -> None:
     play, rule = turn.play, turn.rules.house.after_cut
+    if turn.rules.training:
+        turn.set(cut_passed=False)  # a lesson runs on through any number of shoes
+        return
     if play.cut_out or play.ended:
         return
     came_first = bool(play.burn) or not play.pulls

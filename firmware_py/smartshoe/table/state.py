@@ -7,17 +7,20 @@ default is not enough, checkpoint.py migrates.
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from smartshoe.game.cards import RANKS, SUITS, UNKNOWN_SUIT, Card
-from smartshoe.game.coup import Coup
+from smartshoe.game.coup import Coup, Winner
 from smartshoe.table.alerts import Alert
-from smartshoe.table.house import Burn
 from smartshoe.table.seats import Seats
 
 # The house's answer to an overdraw; "own" marks the next coup's cards while the last one is mended.
 Fate = Literal["next", "burn", "no-bet", "own"]
 CoupKey = tuple[int, int]  # shoe, number
+Burn = Literal["value"] | int
+_UNSTORED = Field(exclude=True)  # used only in training, which keeps no journal
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,16 @@ class Pull:
     shown: str = ""  # the place at which it was disclosed
     fate: Fate | None = None
     exposed: bool = False  # someone saw it before show
+    put_at: Annotated[str, _UNSTORED] = ""  # where it was inserted, among a trainee's cards and decisions
+
+
+@dataclass(frozen=True)
+class Said:
+    """A trainee's decision: the winner or, with none, that a hand stands."""
+
+    winner: Winner | None
+    entry: int
+    time: float
 
 
 @dataclass(frozen=True)
@@ -44,6 +57,7 @@ class Closed:
     pulls: tuple[Pull, ...]
     gone_at: int  # where its cards start in `Play.gone`
     void: bool = False
+    said: Annotated[tuple[Said, ...], _UNSTORED] = ()
 
 
 @dataclass(frozen=True)
@@ -54,7 +68,7 @@ class Play:
     number: int = 1  # of the open coup
     burn: Burn = 0  # while not 0, `pulls` are the burn's cards
     pulls: tuple[Pull, ...] = ()
-    held: tuple[Pull | Literal["show", "cut"], ...] = ()  # waiting, in order, for play to resume
+    held: tuple[Pull | Said | Literal["show", "cut"], ...] = ()  # waiting, in order, for play to resume
     showing: bool = False  # show was pressed, and waits for an answer
     stops: tuple[Alert, ...] = ()  # alerts about these cards
     last: Closed | None = None
@@ -69,6 +83,7 @@ class Play:
     resting: bool = False  # nothing has been drawn or shown since the last result, so it stays on show
     opened_seen: int = 0  # the number of a coup that opens with a card that players could have seen
     parked: tuple[Pull, ...] = ()  # carried cards, while `pulls` are a burn's
+    said: Annotated[tuple[Said, ...], _UNSTORED] = ()  # about `pulls`
 
     @property
     def key(self) -> CoupKey:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from smartshoe.table.alerts import CATALOGUE, Alert
 from smartshoe.table.house import Rules
-from smartshoe.table.layout import MOST_CARDS, burn_left, lay_out, unread
+from smartshoe.table.layout import MOST_CARDS, burn_left, unread
 from smartshoe.table.phases import may_be_seen
 from smartshoe.table.state import Play, Pull, Table
 from smartshoe.table.words import place_name
@@ -47,8 +47,8 @@ def _about_the_cards(rules: Rules, table: Table) -> Alert | None:
     play, index = table.play, unread(table.play)
     if play.burn:
         return None if index is None else _unreadable("burn")
-    coup, places, extras = lay_out(play.pulls)
-    if coup.due is None:
+    _, places, extras, complete, _ = rules.lay_out(play.pulls, play.said)
+    if complete:
         return _overdraw(rules, table, extras) if any(pull.fate is None for pull in extras) else None
     if index is not None:
         # A face-down card cannot be looked at before show, unless there are already too many to place.

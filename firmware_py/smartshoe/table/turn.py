@@ -18,6 +18,7 @@ from smartshoe.table.events import (
 )
 from smartshoe.table.house import Rules
 from smartshoe.table.inputs import Sender
+from smartshoe.table.layout import Layout
 from smartshoe.table.news import news
 from smartshoe.table.phases import was_seen
 from smartshoe.table.seats import VOID
@@ -52,6 +53,10 @@ class Turn:
     @property
     def play(self) -> Play:
         return self.table.play
+
+    @property
+    def layout(self) -> Layout:
+        return self.rules.lay_out(self.play.pulls, self.play.said)
 
     @property
     def alerts(self) -> tuple[Alert, ...]:

@@ -234,7 +234,7 @@ class Publisher:
 
 
 def _status(view: View, closed: bool) -> dict[str, object]:
-    words = ("text", "short", "turn", "mistake")  # what the station says to its trainee
+    words = ("text", "short", "turn", "mistake", "seen")  # what the station says to its trainee
     return {
         "online": not closed,
         "closed": closed,

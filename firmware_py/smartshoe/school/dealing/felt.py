@@ -6,7 +6,8 @@ judged on those hands. Otherwise a mistake is put right at once.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import lru_cache
+from itertools import dropwhile
 from typing import Literal
 
 from smartshoe.config.school import Topic
@@ -15,50 +16,54 @@ from smartshoe.game.coup import OPENING, Coup, Winner
 from smartshoe.game.rules import Decision, Side, banker_decision, player_decision
 from smartshoe.school import explain
 from smartshoe.school.marks import Mark, banker_item
+from smartshoe.table.layout import Layout, in_order
+from smartshoe.table.state import Pull, Said
 
 Awaited = Literal["deal", "player", "banker", "call", "done"]
-ASIDE = "aside"
-
-
-@dataclass(frozen=True)
-class Move:
-    kind: Literal["card", "stand", "call"]
-    time: float
-    entry: int
-    card: Card | None = None  # None until it is keyed in
-    winner: Winner | None = None
-    unclear: bool = False  # the card may have gone back into the shoe
-    keyed: bool = False
-
-    @property
-    def doubtful(self) -> bool:
-        return self.kind == "card" and (self.card is None or self.unclear)
+_FOUR_FIRST = "Deal four cards first."
 
 
 class Felt:
-    """Plays the moves up to the end of the coup, or to a card in doubt. It does not change afterwards."""
+    """Plays the moves up to the end of the coup, or to an unread card. It does not change afterwards."""
 
-    def __init__(self, moves: Sequence[Move], silent: bool) -> None:
+    def __init__(self, pulls: Sequence[Pull], said: Sequence[Said], silent: bool) -> None:
         self.coup = Coup()
         self.turn: Awaited = "deal"
-        self.moves: list[Move] = []
-        self.places: dict[int, str] = {}  # by the index of a card's move: "P1" to "B3", or ASIDE
+        self.moves: list[Pull | Said] = []
+        self.places: list[str] = []  # of its cards: "P1" to "B3", or the number of one that was put aside
+        self.unread = False  # it waits for a card to be keyed in
         self.mistakes: list[tuple[str, str]] = []  # each in brief, and as it is explained
         self.remark = ""  # on the last move; in an exam, only what anyone at the table can see
         self.hit: Side | None = None  # a card that the trainee has been told is due
         self._marks: dict[Topic, Mark] = {}
         self._other_error = ""
         self._silent = silent
+        # What was said before the first card was about cards that have been taken out.
+        moves = list(dropwhile(lambda move: isinstance(move, Said), in_order(pulls, said)))
         for move in moves:
-            if move.doubtful or self.done:
+            if self.done or self.unread:
                 break
-            self.moves.append(move)
-            self.remark, self.hit = "", None
-            if move.card:
-                self._draw(move.card)
-            elif move.winner:
-                self._call(move.winner)
-            else:
+            self._play(move)
+        rest = moves[len(self.moves) :] if self.done else []
+        self.layout = Layout(
+            self.coup,
+            (*self.places, *[self.next_place] * self.unread),
+            tuple(move for move in rest if isinstance(move, Pull)),
+            self.done,
+            tuple(move for move in rest if isinstance(move, Said)),
+        )
+
+    def _play(self, move: Pull | Said) -> None:
+        self.moves.append(move)
+        self.remark, self.hit = "", None
+        match move:
+            case Pull(card=Card() as card):
+                self._draw(card)
+            case Pull():
+                self.unread = True
+            case Said(winner=Winner() as winner):
+                self._call(winner)
+            case _:
                 self._stand()
 
     @property
@@ -73,13 +78,12 @@ class Felt:
     @property
     def next_place(self) -> str:
         """Where a card would go if the trainee drew it now."""
-        side = OPENING[len(self.coup.cards)] if self.turn == "deal" else self.side
-        return f"{side.name[0]}{len(self.coup.hand(side)) + 1}" if side else ASIDE
+        return self._place_for(OPENING[len(self.coup.cards)] if self.turn == "deal" else self.side)
 
     @property
     def seconds(self) -> float | None:
         """From the first card to the call. The wait to key a card in is not the trainee's."""
-        if any(move.keyed for move in self.moves):
+        if any(isinstance(move, Pull) and move.keyed for move in self.moves):
             return None
         return round(self.moves[-1].time - self.moves[0].time, 2)
 
@@ -104,9 +108,12 @@ class Felt:
     def _third(self) -> int | None:
         return self.coup.player[2].value if len(self.coup.player) > 2 else None
 
+    def _place_for(self, side: Side | None) -> str:
+        return f"{side.name[0]}{len(self.coup.hand(side)) + 1}" if side else str(len(self.places) + 1)
+
     def _place(self, card: Card, side: Side | None) -> None:
         player, banker = self.coup.player, self.coup.banker
-        self.places[len(self.moves) - 1] = f"{side.name[0]}{len(self.coup.hand(side)) + 1}" if side else ASIDE
+        self.places.append(self._place_for(side))
         if side:
             self.coup = (
                 Coup((*player, card), banker) if side is Side.PLAYER else Coup(player, (*banker, card))
@@ -166,7 +173,7 @@ class Felt:
 
     def _stand(self, called: bool = False) -> None:
         if (side := self.side) is None:
-            self.remark = "Deal four cards first." if self.turn == "deal" else ""
+            self.remark = _FOUR_FIRST if self.turn == "deal" else ""
         elif self._judge(side, draws=False, called=called) or self._silent:
             self._pass_turn()
         else:
@@ -176,7 +183,7 @@ class Felt:
         if self.turn == "deal":
             self._other_error = "Called the result before four cards were dealt"
             self._err(self._other_error, f"{self._other_error}.")
-            self.remark = "Deal four cards first."
+            self.remark = _FOUR_FIRST
             return
         # To name the winner is to stand on whatever is left to decide.
         while self.side and not self.hit:
@@ -184,9 +191,14 @@ class Felt:
         if self.hit:
             return
         self.turn = "done"
-        if winner := self.coup.winner:
-            error = "" if called is winner else explain.wrong_winner(called, winner)
-            self._marks["winner"] = Mark("winner", winner.value, not error, None, error)
-            if error:
-                sums = "; ".join(f"{s.title()} has {explain.addition(self.coup.hand(s))}" for s in Side)
-                self._err(error, f"{error}. {sums}.")
+        winner = self.coup.leader  # in an exam the hands may be wrong ones, and are called as they lie
+        error = "" if called is winner else explain.wrong_winner(called, winner)
+        self._marks["winner"] = Mark("winner", winner.value, not error, None, error)
+        if error:
+            sums = "; ".join(f"{s.title()} has {explain.addition(self.coup.hand(s))}" for s in Side)
+            self._err(error, f"{error}. {sums}.")
+
+
+@lru_cache(maxsize=32)  # one input asks about the same moves a dozen times
+def felt_of(pulls: tuple[Pull, ...], said: tuple[Said, ...], silent: bool) -> Felt:
+    return Felt(pulls, said, silent)

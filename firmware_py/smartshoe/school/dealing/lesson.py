@@ -1,81 +1,120 @@
-"""The state of a training station."""
+"""The state of a training station: a real table, and the marks of the trainee who deals at it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from smartshoe.config.school import SchoolSettings, Style
-from smartshoe.school.dealing.felt import ASIDE, Felt, Move
-from smartshoe.school.marks import Mark, exam_faults
-from smartshoe.table.alerts import CATALOGUE, Alert
+from smartshoe.school.dealing.felt import Felt, felt_of
+from smartshoe.school.marks import Incident, Mark, exam_faults, scored
 from smartshoe.table.events import LessonScore
+from smartshoe.table.house import HouseSettings, Rules
+from smartshoe.table.layout import Layout
+from smartshoe.table.protection import ProtectionSettings
+from smartshoe.table.state import Pull, Said, Table
+
+# A class deals the same unshuffled pack again and again, and no card carries over from coup to coup.
+_HOUSE = HouseSettings(burn="none", overdraw="burn", overdraw_seconds=0)
+_UNPROTECTED = ProtectionSettings(enabled=False)
+
+
+@dataclass(frozen=True)
+class LessonRules(Rules):
+    """The table's own procedure runs by these, which leave each hand and the call to the trainee."""
+
+    exam: bool = False
+
+    @classmethod
+    def of(cls, rules: Rules, exam: bool) -> Self:
+        return cls(
+            rules.name, "training", rules.decks, rules.language, rules.simulated, _HOUSE,
+            protection=_UNPROTECTED, exam=exam,
+        )  # fmt: skip
+
+    @property
+    def announces(self) -> bool:
+        return not self.exam
+
+    def lay_out(self, pulls: Sequence[Pull], said: Sequence[Said]) -> Layout:
+        return felt_of(tuple(pulls), tuple(said), self.exam).layout
 
 
 class Dealt(NamedTuple):
     number: int
-    felt: Felt
+    marks: tuple[Mark, ...]
+    errors: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """One trainee's run of coups in one style: all that undo restores."""
+    """One trainee's run of coups in one style."""
 
     trainee: str
     style: Style
-    serial: int = 1  # shown as the shoe's number
-    number: int = 1  # of the open coup
-    dealt: tuple[Dealt, ...] = ()
-    moves: tuple[Move, ...] = ()  # of the open coup, and any held behind a card in doubt
+    dealt: tuple[Dealt, ...] = ()  # the coups that stand
+    incidents: tuple[Incident, ...] = ()
     ended: bool = False
+    left_open: Dealt | None = None  # the coup in which it ended, which has no marks
+    note: str = ""  # on whose record it goes into
 
     @property
     def exam(self) -> bool:
         return self.style == "exam"
 
-    @cached_property
-    def felt(self) -> Felt:
-        return Felt(self.moves, silent=self.exam)
-
     @property
     def marks(self) -> list[Mark]:
-        return [mark for dealt in self.dealt for mark in dealt.felt.marks]
+        return [mark for dealt in self.dealt for mark in dealt.marks]
 
     def complete(self, school: SchoolSettings) -> bool:
         """An exam that was broken off has ended, but is not complete."""
         return len(self.dealt) >= school.exam_coups if self.exam else self.ended
 
     def score(self, school: SchoolSettings) -> LessonScore:
-        silent = self.exam and not self.ended
+        silent, marks = self.exam and not self.ended, self.marks
+        coups = scored(marks)
         return {
             "trainee": self.trainee,
             "style": self.style,
-            "coups": len(self.dealt),
-            "right": None if silent else sum(not dealt.felt.mistakes for dealt in self.dealt),
-            "asked": len(self.dealt),
+            "coups": len(coups),
+            "right": None if silent else sum(mark.right for mark in coups),
+            "asked": len(coups),
             "planned": school.exam_coups if self.exam else None,
-            "seconds": self.dealt[-1].felt.seconds if self.dealt else None,
+            "seconds": coups[-1].seconds if coups else None,
             "finished": self.ended,
-            "passed": not exam_faults(self.marks, school) if self.exam and self.complete(school) else None,
+            "passed": not exam_faults(marks, school) if self.exam and self.complete(school) else None,
         }
+
+
+def resumed(trainee: str, marks: Sequence[Mark], incidents: Sequence[Incident]) -> Lesson:
+    """An interrupted exam, from what was stored of it. The coup that was open is dealt afresh."""
+    voided = {incident.number for incident in incidents if incident.kind == "voided"}
+    dealt: list[Dealt] = []
+    number = first = 0
+    for at, mark in enumerate(marks, 1):
+        if mark.topic == "dealing":
+            number = next(n for n in range(number + 1, number + len(voided) + 2) if n not in voided)
+            own, first = tuple(marks[first:at]), at
+            dealt.append(Dealt(number, own, tuple(each.error for each in own if each.error)))
+    broken_at = Incident("interrupted", max([number, *voided]) + 1)
+    return Lesson(trainee, "exam", tuple(dealt), (*incidents, broken_at))
 
 
 @dataclass(frozen=True)
 class Station:
+    table: Table
     lesson: Lesson
-    undo: tuple[Lesson, ...] = ()
-    raised: tuple[Alert, ...] = ()  # by devices and people, so no undo closes them
-    notice: str = ""
-    entries: int = 0
-    run: str = ""  # as in `Start`
 
     @property
-    def alerts(self) -> tuple[Alert, ...]:
-        felt, alerts = self.lesson.felt, list(self.raised)
-        for move in self.lesson.moves[len(felt.moves) :][:1]:
-            place = str(len(felt.places) + 1) if felt.next_place == ASIDE else felt.next_place
-            alerts.append(Alert("unclear" if move.unclear else "unreadable", place))
-        return tuple(sorted(alerts, key=lambda alert: list(CATALOGUE).index(alert.kind)))
+    def felt(self) -> Felt:
+        """The open coup."""
+        return felt_of(self.table.play.pulls, self.table.play.said, self.lesson.exam)
 
     @property
-    def stopped(self) -> bool:
-        return any(alert.entry.stops for alert in self.alerts)
+    def last_felt(self) -> Felt | None:
+        """The coup before it, if that stands and can still be corrected."""
+        last = self.table.play.last
+        return felt_of(last.pulls, last.said, self.lesson.exam) if last and not last.void else None
+
+    def felt_for(self, number: int) -> Felt | None:
+        play = self.table.play
+        return self.felt if number == play.number else self.last_felt if number == play.number - 1 else None

@@ -1,65 +1,106 @@
 """A training station at work: the pure machine in a session, with each finished coup stored as it happens."""
 
-import sys
+import secrets
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from smartshoe.config.school import SchoolSettings
 from smartshoe.errors import InputError
 from smartshoe.runtime.session import Session, starting
 from smartshoe.school.dealing import machine
-from smartshoe.school.dealing.lesson import Lesson, Station
+from smartshoe.school.dealing.lesson import Lesson, Station, resumed
 from smartshoe.school.dealing.telling import view_of
-from smartshoe.school.marks import Mark
-from smartshoe.school.records import SchoolRecords, clean_name
+from smartshoe.school.marks import Incident, Mark
+from smartshoe.school.names import clean_name
+from smartshoe.school.records import SchoolRecords
 from smartshoe.table.events import Moment
 from smartshoe.table.house import Rules
-from smartshoe.table.inputs import EndLesson, Input, Sender
+from smartshoe.table.inputs import BeginLesson, EndLesson, Input, Sender
 
+DRILL = "dealing"
 _SELF = Sender("smartshoe")
+
+
+@dataclass
+class _Kept:
+    """What the records hold of one lesson."""
+
+    sitting: int | None = None
+    marks: list[Mark] = field(default_factory=list)
+    incidents: tuple[Incident, ...] = ()
+    complete: bool = False
+    closed: bool = False
 
 
 class TrainingSession(Session[Station]):
     """It has no journal, so nothing in training can reach a table's record."""
 
-    def __init__(self, rules: Rules, school: SchoolSettings, clock: Callable[[], float]) -> None:
-        super().__init__(
-            machine.first_station(school), self._step_and_keep, partial(view_of, rules, school), clock=clock
-        )
+    def __init__(
+        self, rules: Rules, school: SchoolSettings, clock: Callable[[], float], resume: bool
+    ) -> None:
         self.rules, self.school, self.records = rules, school, SchoolRecords(school.records)
-        self._serial = 0  # of the lesson that the next two are about
-        self._sitting: int | None = None
-        self._kept: tuple[list[Mark], bool] = ([], False)
+        lesson, kept = self._seated(Lesson(clean_name(school.trainee), school.style), resume)
+        self._kept = {1: kept}  # by the lesson's number
+        station = machine.first_station(school, lesson)
+        super().__init__(station, self._step_and_keep, partial(view_of, rules, school), clock=clock)
+
+    def _seated(self, asked: Lesson, resume: bool) -> tuple[Lesson, _Kept]:
+        roll = self.records.roll()
+        person = roll.find(asked.trainee)
+        name = person.label if person else asked.trainee
+        if not resume:
+            return replace(asked, trainee=name, note=roll.newcomer_warning(name)), _Kept()
+        if not (attempt := self.records.interrupted(name, DRILL)):
+            raise InputError(f"{name} has no interrupted dealing exam to resume.")
+        taken = attempt.taken
+        return resumed(name, taken.marks, taken.incidents), _Kept(attempt.id, taken.marks, taken.incidents)
 
     def _step_and_keep(
-        self, station: Station, happened: Input, _: Sender, now: float
+        self, station: Station, happened: Input, sender: Sender, now: float
     ) -> list[Moment[Station]]:
-        moments = machine.step(self.rules, self.school, station, happened, now)
+        rules, school, number = self.rules, self.school, station.table.play.shoe
+        try:
+            if asked := machine.next_lesson(station.lesson, happened):
+                resume = isinstance(happened, BeginLesson) and happened.resume
+                following, kept = self._seated(asked, resume)
+                if kept.sitting and kept.sitting == self._kept.get(number, _Kept()).sitting:
+                    raise InputError("That exam is the one under way")
+                self._kept[number + 1] = kept
+                moments = machine.begin(rules, school, station, following)
+            else:
+                moments = machine.step(rules, school, station, happened, sender, now)
+        except InputError as refusal:
+            return [machine.refusing(station, str(refusal))]
         try:
             for moment in moments:
-                self._keep(moment.state.lesson)
+                self._keep(moment.state, on_purpose=sender != _SELF)
         except InputError as error:
             # A lesson is not worth stopping for. The next input tries again.
             state, events = moments[-1]
             text = f"This lesson is not being saved: {error}"
-            moments[-1] = Moment(replace(state, notice=text), [*events, {"event": "unsaved", "text": text}])
+            state = replace(state, table=replace(state.table, notice=text))
+            moments[-1] = Moment(state, [*events, {"event": "unsaved", "text": text}])
         return moments
 
-    def _keep(self, lesson: Lesson) -> None:
-        if lesson.serial != self._serial:
-            self._serial, self._sitting, self._kept = lesson.serial, None, ([], False)
+    def _keep(self, station: Station, on_purpose: bool) -> None:
+        lesson, number = station.lesson, station.table.play.shoe
+        self._kept.pop(number - 1, None)
+        kept = self._kept.setdefault(number, _Kept())
         marks, complete = lesson.marks, lesson.complete(self.school)
-        if (marks, complete) == self._kept:
-            return
-        if self._sitting is None:
-            self._sitting = self.records.begin(lesson.trainee, "dealing", lesson.style)
-        # An undo or a correction takes marks back, so they are stored again from the first that differs.
-        pairs = list(zip(marks, self._kept[0], strict=False))
-        first = next((place for place, (new, old) in enumerate(pairs) if new != old), len(pairs))
-        self.records.keep(self._sitting, first, marks[first:], complete)
-        self._kept = marks, complete
+        if (marks, lesson.incidents, complete) != (kept.marks, kept.incidents, kept.complete):
+            if kept.sitting is None:
+                ticket = secrets.token_urlsafe(16) if lesson.exam else None
+                kept.sitting = self.records.begin(lesson.trainee, DRILL, lesson.style, ticket=ticket)
+            # An undo or a correction takes marks back, so they are stored again from the first that differs.
+            pairs = list(zip(marks, kept.marks, strict=False))
+            first = next((place for place, (new, old) in enumerate(pairs) if new != old), len(pairs))
+            self.records.keep(kept.sitting, first, marks[first:], complete, lesson.incidents, replacing=True)
+            kept.marks, kept.incidents, kept.complete = marks, lesson.incidents, complete
+        if kept.sitting and lesson.ended and on_purpose and not kept.closed:
+            self.records.close_sitting(kept.sitting)
+            kept.closed = True
 
     def close(self, patience: float | None = None) -> None:
         """End the lesson first, so that its score is the last thing shown."""
@@ -69,10 +110,8 @@ class TrainingSession(Session[Station]):
 
 
 def open_training(
-    rules: Rules, school: SchoolSettings, clock: Callable[[], float] = time.monotonic
+    rules: Rules, school: SchoolSettings, clock: Callable[[], float] = time.monotonic, resume: bool = False
 ) -> TrainingSession:
-    session = TrainingSession(rules, school, clock)
-    if warning := session.records.newcomer_warning(clean_name(school.trainee)):
-        print(warning, file=sys.stderr)
+    session = TrainingSession(rules, school, clock, resume)
     session.submit(starting(), _SELF)
     return session

@@ -10,6 +10,7 @@ from smartshoe.school import explain
 from smartshoe.school.drills.question import Choice, Drill, Question, Round, hands_of, random_coup
 from smartshoe.school.marks import banker_item
 from smartshoe.table.house import Rules
+from smartshoe.table.words import call
 
 DRAW_OR_STAND = (Choice("d", "draw", ("draws", "hit", "card")), Choice("s", "stand", ("stands", "stay")))
 WINNERS = {
@@ -67,8 +68,9 @@ def _player_question(coup: Coup) -> Question:
         item, draws, error = str(opening.total(Side.PLAYER)), decision.draws, explain.wrong_decision(decision)
         method = (f"Player has {explain.addition(opening.player)}", explain.player_rule())
     prompt, answer = "Does Player draw or stand?", "d" if draws else "s"
+    said = call(opening) if opening.natural or draws else f"Player stands on {item}."
     return Question(
-        "player-rule", item, prompt, answer, method, error, DRAW_OR_STAND, hands=hands_of(opening)
+        "player-rule", item, prompt, answer, method, error, DRAW_OR_STAND, hands=hands_of(opening), call=said
     )
 
 
@@ -96,6 +98,7 @@ def _banker_question(coup: Coup, *, spelled_out: bool) -> Question:
         DRAW_OR_STAND,
         hands=hands_of(coup),
         facts={"banker": banker, "third": value},
+        call=call(coup) if decision.draws else f"Banker stands on {banker}.",
     )
 
 
@@ -112,6 +115,7 @@ def _winner_question(coup: Coup) -> Question:
         tuple(WINNERS.values()),
         hands=hands_of(coup),
         known_errors={c.key: explain.wrong_winner(called, winner) for called, c in WINNERS.items()},
+        call=call(coup),
     )
 
 

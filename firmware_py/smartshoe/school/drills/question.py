@@ -34,6 +34,7 @@ class Question:
     hands: Mapping[str, Sequence[Card]] = field(default_factory=dict)
     known_errors: Mapping[str, str] = field(default_factory=dict)  # wrong answers that tell their cause
     facts: Mapping[str, Any] = field(default_factory=dict)  # more fields for its JSON
+    call: str = ""  # what a croupier would say at this point
 
     def read(self, typed: str) -> str | None:
         """The answer that someone means, or None for a slip of the fingers."""
@@ -55,11 +56,11 @@ class Question:
     def name(self, answer: str) -> str:
         return next((choice.label for choice in self.choices if choice.key == answer), answer)
 
-    def correction(self, given: str) -> str:
+    def correction(self, given: str | None) -> str:
         right = self.name(self.answer)
         return (
             f"Wrong. The answer is: {right}"
-            if self.listed
+            if self.listed or given is None
             else f"Wrong: it is {right}, not {self.name(given)}."
         )
 

@@ -1,8 +1,7 @@
 // The exact odds, and a simulated run closing in on them.
 
 import { $, h, put, svg } from "/static/dom.js";
-import { request } from "/static/live.js";
-import { attempt, openPage } from "./common.js";
+import { attempt, openPage, pause, persist } from "./common.js";
 
 const SIDES = ["banker", "player", "tie"];
 const [WIDTH, HEIGHT, TOP_PERCENT, FRAME_MS] = [900, 280, 70, 40];
@@ -42,20 +41,20 @@ function draw(odds, run) {
 /** The device deals; the page counts, and plots a point each time the run has grown by a twentieth. */
 async function deal() {
   const mine = ++runs;
-  const odds = await request("/api/school/odds");
-  put($("#why"), h("h2", {}, `Why ${odds.names.banker} pays commission`), odds.why.map((line) => h("p", {}, line)));
+  const odds = await persist("/api/school/odds");
+  put($("#why"), h("h2", {}, odds.heading), odds.why.map((line) => h("p", {}, line)));
   const wins = { b: 0, p: 0, t: 0 };
   const run = [];
   let [coups, next] = [0, FIRST];
   while (coups < LAST) {
-    for (const letter of (await request("/api/school/run")).results) {
+    for (const letter of (await persist("/api/school/run")).results) {
       wins[letter] += 1;
       if (++coups !== next) continue;
       if (mine !== runs) return;
       next = Math.min(LAST, Math.ceil(coups * 1.05));
       run.push({ coups, percent: Object.fromEntries(SIDES.map((side) => [side, (100 * wins[side[0]]) / coups])) });
       draw(odds, run);
-      await new Promise((resume) => setTimeout(resume, FRAME_MS));
+      await pause(FRAME_MS);
     }
   }
 }

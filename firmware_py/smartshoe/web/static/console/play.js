@@ -5,6 +5,7 @@ import { createHand, sideOf } from "../coup.js";
 import { $, h, put, redraw } from "../dom.js";
 import { advice, inTerms, language, named, placeName, t } from "../words.js";
 import { act, device, stepDown, toast, unlock } from "./device.js";
+import { askMending, askTwoCards } from "./mending.js";
 import { commissionDue, fit, payList } from "./pay_list.js";
 import { betsButton } from "./seats.js";
 import { ask, button, cardPad, choice, confirm, pinPad } from "./sheets.js";
@@ -31,21 +32,6 @@ async function sendIf(question, action = (answer) => answer) {
   const { seen } = device.view;
   const answer = await question;
   return answer !== null && act(typeof action === "function" ? action(answer) : action, seen);
-}
-
-async function askMending(place) {
-  const mending = await ask(t("Correct {}", placeName(place)), (done) => [
-    cardPad((card) => done({ action: "correct", card })),
-    h(
-      "div",
-      { class: "row" },
-      button(t("Take it out"), () => done({ action: "remove" })),
-      button(t("Insert a card before it"), () => done({ action: "insert" })),
-    ),
-  ]);
-  if (mending?.action !== "insert") return mending && { ...mending, place };
-  const card = await ask(t("Insert before {}", placeName(place)), cardPad);
-  return card && { ...mending, card, place };
 }
 
 function mendTapped({ target }) {
@@ -84,12 +70,6 @@ function addCard() {
   const { player, banker, unplaced } = device.view;
   const place = String(player.cards.length + banker.cards.length + unplaced + 1);
   sendIf(ask(t("Add a missed card"), cardPad), (card) => ({ action: "insert", place, card }));
-}
-
-async function askTwoCards() {
-  const first = await ask(t("First card"), cardPad);
-  const second = first && (await ask(t("Second card"), cardPad));
-  return second && [first, second];
 }
 
 const voidCoup = (last) =>
