@@ -67,6 +67,7 @@ def test_files_are_named_relative_to_the_configuration(load, tmp_path):
         ("house = 3", "a section, headed [house]"),
         ("mode = table", "line 1"),
         ("mode = “table”", "straight quotes"),
+        ("decks\xa0= 6", "no-break space"),
         ("version = 2", "newer smartshoe"),
         ("a = " + "[" * 5000, "nested too deeply"),
         ("#" * 100_001, "over the limit"),

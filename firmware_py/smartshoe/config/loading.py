@@ -65,6 +65,8 @@ def _parse(text: str, path: Path) -> dict[str, Any]:
         line = text.split("\n")[int(where[1]) - 1] if where else ""
         if set(line) & set("“”‘’"):
             fix = 'Use straight quotes ("), not curly ones.'
+        elif "\xa0" in line:
+            fix = "It has a no-break space, as text from a web page may. Type the line again."
         elif "\\" in line:
             fix = "Put a path with backslashes in single quotes."
         else:

@@ -224,7 +224,7 @@ def _trainee(row: CsvRow, columns: Columns, width: int) -> Trainee | str:
             "it has more cells than there are headings. Put quotation marks round a name with a comma."
         )
     # A program that cannot save a letter puts a mark in its place. A code page's gaps become controls.
-    if any(letter in "?\ufffd" or "\x80" <= letter <= "\x9f" for letter in name):
+    if any(letter in "?\ufffd" or unicodedata.category(letter) == "Cc" for letter in name):
         raise InputError(f"the name {name[:40]!r} has lost letters. Save the list as .xlsx, or as CSV UTF-8.")
     if not any(map(str.isalpha, name)):
         raise InputError(f"{name or first[:40]!r} is there, but no name. Fill it in, or delete the row.")
