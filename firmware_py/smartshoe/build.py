@@ -39,8 +39,5 @@ def of_program() -> dict[str, str]:
 
 def of_table(reader: ReaderSettings, live: bool) -> dict[str, str]:
     """With the calibration and the learned deck, where the reader opens them."""
-    stored = {
-        "calibration": reader.calibration_path if live else reader.calibration,
-        "deck": reader.deck_path if live else reader.deck,
-    }
-    return of_program() | {name: _hash_of(path) for name, path in stored.items() if path and path.is_file()}
+    stored = reader.opened(live)
+    return of_program() | {name: _hash_of(path) for name, path in stored.items() if path.is_file()}

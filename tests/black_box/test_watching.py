@@ -116,7 +116,7 @@ def test_the_supervisor_sees_the_rates_and_only_the_frames_that_are_disclosed(tm
     with KitTable(tmp_path, "table", now=time.time()) as table:
         table.play("dealer:<b>Ana").slide("7H").slide("4D", smudged=True).slide("9S 5H").play("show key:4D")
         table.slide("KS", pushed_back=True, speed=0.6)
-        site = open_site("0", table.session, PageSettings(), pin_codes, records=table.journal.records)
+        site = open_site("0", table.session, PageSettings(), pin_codes, journal=table.journal)
         served = Served(table.session, site, pin_codes)
         croupier, supervisor = served.unlock(CROUPIER), served.unlock(SUPERVISOR)
         back, unread = (one["entry"] for one in served.fetch("/api/unread", token=supervisor).body["passes"])

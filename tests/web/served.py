@@ -83,6 +83,5 @@ def serve(rules=TABLE, journal=None, settings=None, with_pins=True, **sources):
         pin_codes.set("croupier", CROUPIER)
         pin_codes.set("supervisor", SUPERVISOR)
     with closing(open_table(rules, journal)) as session:
-        records = journal.records if journal else None
-        site = open_site("0", session, settings or PageSettings(), pin_codes, records=records, **sources)
+        site = open_site("0", session, settings or PageSettings(), pin_codes, journal=journal, **sources)
         yield Served(session, site, pin_codes)

@@ -34,10 +34,8 @@ def running(path=None, rules=None, port=0, **sources):
         Journal.open(path) if path else nullcontext() as journal,
         open_table(rules or Rules(), journal) as session,
     ):
-        pins, records = PinCodes(), journal and journal.records
-        site = open_site(
-            str(port), session, PageSettings(), pins, records=records, journal=journal, **sources
-        )
+        pins = PinCodes()
+        site = open_site(str(port), session, PageSettings(), pins, journal=journal, **sources)
         table = Served(session, site, pins)
         until(lambda: table.fetch("/api/events").body["next"])
         yield table

@@ -75,9 +75,13 @@ def table(tmp_path):
     with BoxedTable(tmp_path) as table:
         table.now = datetime.now().timestamp() - 1
         table.play(f"? key:4S 2H 5D 3C bet:1:tie:5 {COUPS['B']} fix:P1:3S {COUPS['T']} void new")
-        sources = {"records": table.journal.records, "journal": table.journal}
         site = open_site(
-            "0", table.session, PageSettings(), pins, **sources, frame=lambda: np.zeros((9, 9), "u1")
+            "0",
+            table.session,
+            PageSettings(),
+            pins,
+            journal=table.journal,
+            frame=lambda: np.zeros((9, 9), "u1"),
         )
         table.server = site.server
         table.keys = {role: ProgramKeys(pins.path).add(role, role) for role in ROLES}

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from smartshoe.cli.saving import save_csv
+from smartshoe.history.columns import aligned
 from smartshoe.history.pass_rates import described, rates
 from smartshoe.history.passes import PassRecords
 from smartshoe.history.times import Span
@@ -60,12 +61,7 @@ def _answer(cards: list[str] | None) -> str | None:
 
 
 def _table(headings: Mapping[str, str], rows: Sequence[Mapping[str, Any]]) -> list[str]:
-    """Figures stand to the right of their columns."""
-    columns = []
-    for name, heading in headings.items():
-        values = [row[name] for row in rows]
-        figures = any(isinstance(value, int | float) for value in values)
-        cells = [heading, *("-" if value in (None, "") else printable(str(value)) for value in values)]
-        width = max(map(len, cells))
-        columns.append([cell.rjust(width) if figures else cell.ljust(width) for cell in cells])
-    return ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+    values = [[row[name] for name in headings] for row in rows]
+    words = [at for at in range(len(headings)) if not any(isinstance(row[at], int | float) for row in values)]
+    cells = [["-" if value in (None, "") else printable(str(value)) for value in row] for row in values]
+    return list(aligned([list(headings.values()), *cells], words))

@@ -81,11 +81,8 @@ def saved(path: Path, setting: str, by_default: bool) -> str:
 def fitting_used(settings: ReaderSettings, live: bool = False) -> list[str]:
     """Which stored files a score rests on, and which are there but were not used."""
     lines = []
-    for name, named, path in (
-        ("calibration", settings.calibration, settings.calibration_path),
-        ("deck", settings.deck, settings.deck_path),
-    ):
-        if named is not None or (live and path.exists()):
+    for name, path in (("calibration", settings.calibration_path), ("deck", settings.deck_path)):
+        if name in settings.opened(live):
             lines.append(f"Used the {name} {path}")
         elif live:
             lines.append(f"There is no saved {name}. To make one, run: smartshoe setup")

@@ -32,3 +32,8 @@ class ReaderSettings(Section):
     @property
     def deck_path(self) -> Path:
         return self.deck or data_folder() / "deck.json"
+
+    def opened(self, live: bool) -> dict[str, Path]:
+        """Only a `live` camera gets files that the settings don't name, so a run from files is repeatable."""
+        paths = {"calibration": self.calibration_path, "deck": self.deck_path}
+        return {name: path for name, path in paths.items() if getattr(self, name) or (live and path.exists())}

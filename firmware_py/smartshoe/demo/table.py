@@ -106,7 +106,6 @@ def open_demo(
             session,
             PageSettings(),
             hashes,
-            records=journal.records,
             journal=journal,
             health=window.health,
             frame=lambda: window.empty,

@@ -4,7 +4,6 @@ A week of them takes seconds of Python, for which a table's camera thread could 
 """
 
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -14,19 +13,18 @@ from smartshoe.errors import InputError
 from smartshoe.history.pass_rates import described, rates
 from smartshoe.history.passes import PassRecords
 from smartshoe.history.times import Span
+from smartshoe_hardware.child import start_child
 
 MOST_LISTED = 200
-_CHILD = f"from {__name__} import serve; serve()"
 
 
 def list_since(journal: Path, since: float) -> dict[str, Any]:
     """The newest passes, how many more there are, and the rates of all."""
-    command = [sys.executable, "-P", "-c", _CHILD, os.fspath(journal), str(since)]
-    paths = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    child = subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, check=True, env=os.environ | paths
-    )
-    answer: dict[str, Any] = json.loads(child.stdout)
+    child = start_child(serve, journal, since, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    printed, complaint = child.communicate()
+    if child.returncode:
+        raise subprocess.CalledProcessError(child.returncode, child.args, printed, complaint)
+    answer: dict[str, Any] = json.loads(printed)
     if "error" in answer:
         raise InputError(answer["error"])
     return answer

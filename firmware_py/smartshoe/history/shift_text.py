@@ -5,10 +5,9 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from rich.cells import cell_len
-
 from smartshoe.game.amounts import spoken
 from smartshoe.history import words
+from smartshoe.history.columns import aligned
 from smartshoe.history.shift import HOUR, Shift, reason_title
 from smartshoe.table.events import Event, number_of, shoe_of
 
@@ -163,7 +162,7 @@ def shift_lines(shift: Shift) -> Iterator[str]:
     stops = (
         [reason_title(r["name"]), f"x{r['stops']}", duration(r["stopped_seconds"])] for r in report["stops"]
     )
-    yield from _aligned(list(stops), " " * 9)
+    yield from (" " * 9 + line for line in aligned(list(stops)))
     yield ""
     periods = bars(report)
     most = max((row["coups"] for row in periods), default=0) or 1
@@ -172,7 +171,7 @@ def shift_lines(shift: Shift) -> Iterator[str]:
         stop = f"  stopped {duration(row['stopped_seconds'])}" * bool(row["stopped_seconds"])
         yield f"{label(row['since'], row['until'])}  {bar:<{BAR_LETTERS}} {row['coups']:>5,}{stop}"
     yield ""
-    yield from _aligned(dealer_table(report, report["dealers"]))
+    yield from aligned(dealer_table(report, report["dealers"]))
     yield from (
         f"Errors of {r['name'] or UNNAMED}: {error_kinds(r)}" for r in report["dealers"] if r["errors"]
     )
@@ -180,17 +179,9 @@ def shift_lines(shift: Shift) -> Iterator[str]:
         yield f"Overrides given by: {', '.join(overrides(report))}"
     if shift.has_money:
         yield ""
-        yield from _aligned(money_table(total))
+        yield from aligned(money_table(total))
         if total["owing"]:
             yield f"Owed: {seats_owing(total)}"
     if report["changes"]:
         yield ""
         yield from map(change, report["changes"])
-
-
-def _aligned(table: Sequence[Sequence[str]], indent: str = "") -> Iterator[str]:
-    """Words to the left, and figures to the right."""
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    for first, *rest in table:
-        padded = first + " " * (widths[0] - cell_len(first))  # a Chinese letter is two cells wide
-        yield indent + "  ".join([padded, *map(str.rjust, rest, widths[1:])])

@@ -21,22 +21,20 @@ _Kind = TypeVar("_Kind", bound="Stored")
 MAX_STORED_BYTES = 1_000_000
 
 
-def _load(kind: type[_Kind], path: Path, wanted: bool) -> _Kind | None:
-    return kind.from_json(read_text(path, MAX_STORED_BYTES), str(path)) if wanted else None
+def _load(kind: type[_Kind], path: Path | None) -> _Kind | None:
+    return kind.from_json(read_text(path, MAX_STORED_BYTES), str(path)) if path else None
 
 
 def load_calibration(settings: ReaderSettings, live: bool = False) -> "Calibration | None":
     from smartshoe_vision.tracking.rig import Calibration
 
-    path = settings.calibration_path
-    return _load(Calibration, path, settings.calibration is not None or (live and path.exists()))
+    return _load(Calibration, settings.opened(live).get("calibration"))
 
 
 def load_deck(settings: ReaderSettings, live: bool = False) -> "Deck | None":
     from smartshoe_vision.recognition.deck import Deck
 
-    path = settings.deck_path
-    return _load(Deck, path, settings.deck is not None or (live and path.exists()))
+    return _load(Deck, settings.opened(live).get("deck"))
 
 
 def save(stored: "Stored", path: Path) -> None:
@@ -58,7 +56,6 @@ def use_one_core() -> None:
 
 
 def open_stream(settings: ReaderSettings, live: bool = False) -> "Stream":
-    """Only a `live` camera gets files that the settings don't name, so a run from files is repeatable."""
     from smartshoe_vision.stream import Stream
 
     use_one_core()

@@ -149,7 +149,6 @@ def _serve_pages(
         session,
         config.pages,
         PinCodes(config.pin_file),
-        records=journal.records if journal else None,
         journal=journal,
         health=devices.health,
         extend=partial(training.add_pages, glimpse) if training else None,

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from aiohttp import web
 
 from smartshoe.config.web import PageSettings, parse_address
-from smartshoe.journal.records import JournalRecords
 from smartshoe.journal.store import Journal
 from smartshoe.table.events import Event
 from smartshoe.table.ports import SessionPort
@@ -73,7 +72,6 @@ def open_site(
     settings: PageSettings,
     pin_codes: PinCodes,
     *,
-    records: JournalRecords | None = None,
     journal: Journal | None = None,
     health: Callable[[], Mapping[str, str]] | None = None,
     frame: Callable[[], Image | None] | None = None,
@@ -83,7 +81,8 @@ def open_site(
     """Serve a table's pages until its session closes. `extend` may add routes before they open."""
     server = Server(parse_address(address), settings.names, or_any_port=or_any_port)
     try:
-        site = Site(server, session, Gate(pin_codes, settings), Sources(records, health, frame), journal)
+        sources = Sources(journal.records if journal else None, health, frame)
+        site = Site(server, session, Gate(pin_codes, settings), sources, journal)
         if extend:
             extend(site)
         leave_address(server.address)

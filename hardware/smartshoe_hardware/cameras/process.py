@@ -27,11 +27,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from smartshoe_hardware.cameras.driver import Deliver, Driver, Frame
+from smartshoe_hardware.child import start_child
 from smartshoe_hardware.errors import DeviceError
 
 SLOTS, BYTES = 128, 130_000_000  # a second of the kit's frames
 OPENING, CALL = 40.0, 10.0  # seconds; a Pi 4 is estimated to load the libraries in 5
-_CHILD = f"from {__name__} import serve; serve()"
 
 
 class ProcessDriver:
@@ -46,13 +46,9 @@ class ProcessDriver:
         with theirs, os.fdopen(os.memfd_create("frames"), "r+b") as shared:
             shared.truncate(SLOTS + BYTES)
             self._memory, handed = _mapped(shared.fileno()), (theirs.fileno(), shared.fileno())
-            self._child = subprocess.Popen(
-                [sys.executable, "-P", "-c", _CHILD, *map(str, handed)],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=handed,
-                process_group=0,  # Ctrl-C is the parent's to act on
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            # In a group of its own, since Ctrl-C is the parent's to act on.
+            self._child = start_child(
+                serve, *handed, stdout=subprocess.DEVNULL, pass_fds=handed, process_group=0
             )
         self._listener = threading.Thread(target=self._listen, name="camera listener", daemon=True)
         self._listener.start()
