@@ -52,7 +52,7 @@ check_machine() {
 }
 
 install_packages() {
-    local packages=(python3-venv python3-numpy python3-opencv python3-serial python3-pil) name
+    local packages=(python3-venv python3-numpy python3-opencv python3-serial) name
     step "System packages"
     apt-get -q -o DPkg::Lock::Timeout=600 update
     for name in python3-picamera2 python3-rpi-lgpio python3-spidev; do

@@ -11,11 +11,11 @@ PROJECT = Path(__file__).resolve().parents[2] / "pyproject.toml"
 EXTRAS = ("pi", "mqtt")
 
 # pip's name and the module's. These are built against each other and against the Pi's libcamera.
+# Pillow and PyAV are not, and apt's are too old for HEIC and for rotated video, so they come from pip.
 FROM_APT = {
     "numpy": "numpy",
     "opencv-python-headless": "cv2",
     "pyserial": "serial",
-    "pillow": "PIL",
     "picamera2": "picamera2",
     "rpi-lgpio": "RPi",
     "spidev": "spidev",

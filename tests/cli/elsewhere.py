@@ -27,7 +27,7 @@ from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
-LIBRARIES = "aiohttp.web cv2 getpass jinja2 openpyxl platformdirs pydantic rich.live serial typer"
+LIBRARIES = "aiohttp.web av cv2 getpass jinja2 openpyxl pi_heif platformdirs pydantic rich.live serial typer"
 UNIX_MODULES = "fcntl grp pty pwd resource syslog termios tty"
 UNIX_NAMES = {
     os: "O_CLOEXEC O_DIRECTORY O_NOCTTY O_NOFOLLOW O_NONBLOCK chown fchmod fchown fork getegid geteuid "

@@ -50,7 +50,7 @@ def test_read_goes_on_past_a_bad_file(smartshoe, tmp_path, folder):
     ]
     assert done.returncode == 2
     assert [line for line in done.stderr.splitlines() if " of " not in line] == [
-        "smartshoe: cut.png is cut off before its end. Copy or record it again.",
+        "smartshoe: cut.png is damaged or cut off. Copy or record it again.",
         "smartshoe: cannot read gone.mp4: No such file or directory. Check the name and permissions.",
     ]
 

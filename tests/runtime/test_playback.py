@@ -21,6 +21,7 @@ from smartshoe_vision.stream import Stream
 from tests.conftest import COMMAND
 from tests.table.felt import BANKER_NATURAL, PLAYER_NATURAL, SIX_CARDS, in_drawn_order
 from tests.vision.footage import corner, slide, write_video
+from tests.vision.media.samples import HEIC
 from tests.web.served import fetch
 
 BURN = "AS KD"
@@ -184,3 +185,23 @@ def test_a_person_at_the_terminal_presses_show_and_may_quit(shoe):
     done = subprocess.run(command, stdin=theirs, capture_output=True, text=True, timeout=120)
     ran = Ran(done.returncode, done.stdout, done.stderr)
     assert (ran.status, ran.coups, ran.stops, len(ran.of("draw"))) == (0, [BANKER_NATURAL], [], 9)
+
+
+@pytest.mark.parametrize("name", ["0.jfif", "0.HEIC"])
+def test_no_picture_is_passed_over_for_its_suffix(run, tmp_path, name):
+    folder = stills(tmp_path / "shoe", "9H 2D KS 3C")
+    (folder / "0.png").unlink()
+    jpeg = cv2.imencode(".jpg", picture("9H"))[1].tobytes()
+    (folder / name).write_bytes(HEIC.read_bytes() if name == "0.HEIC" else jpeg)
+    (folder / "Thumbs.db").write_bytes(bytes(512))
+    assert [(coup["player"], coup["winner"]) for coup in run(stills=folder).of("coup")] == [
+        (["9H", "KS"], "player")
+    ]
+
+
+def test_an_unreadable_picture_is_refused_before_any_card_is_dealt(command, tmp_path):
+    folder = stills(tmp_path / "shoe", "9H 2D KS 3C 8D")
+    os.truncate(folder / "4.png", 1000)
+    done = command("run", "--stills", folder, "--journal", tmp_path / "j.db", "--json")
+    assert (done.status, done.out, (tmp_path / "j.db").exists()) == (2, "", False)
+    assert "4.png is damaged or cut off" in done.err

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from smartshoe_vision.errors import VisionError
-from smartshoe_vision.media.files import Video
+from smartshoe_vision.media.videos import Video
 from smartshoe_vision.readings import Travel
 from smartshoe_vision.simulation.artwork import draw_card
 from smartshoe_vision.simulation.room import Room

@@ -41,7 +41,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Read pictures (a line each) and videos (a line for each card that passed)."""
-    from smartshoe_vision.media.files import is_video, load_picture
+    from smartshoe_vision.media.pictures import is_picture, load_picture
     from smartshoe_vision.readings import Verdict
 
     settings = reader_settings(with_fps(load_config(config, encoding), fps), language, calibration, deck)
@@ -51,7 +51,7 @@ def command(
         return {"status": verdict.status, "card": verdict.card, "reason": verdict.reason or None}
 
     def lines(path: Path) -> Iterator[dict[str, object]]:
-        if not is_video(path):
+        if is_picture(path):
             yield fields(reader.read(load_picture(path))) | {"foreign": reader.foreign}
             return
         for reading in open_stream(settings).read(video_frames(path, settings)):

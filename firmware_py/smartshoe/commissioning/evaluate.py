@@ -26,7 +26,7 @@ from smartshoe.table.trial import TrialTable
 from smartshoe_vision.errors import VisionError
 from smartshoe_vision.evaluation.contact_sheet import MOST_TILES, contact_sheet, thumbnail
 from smartshoe_vision.evaluation.scoring import Outcome, align, score, upper_bound
-from smartshoe_vision.media.files import load_picture
+from smartshoe_vision.media.pictures import load_picture
 from smartshoe_vision.readings import Image, Reading, Status, Travel, Verdict
 from smartshoe_vision.stream import Pass
 

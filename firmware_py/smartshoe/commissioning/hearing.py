@@ -20,7 +20,8 @@ from smartshoe.table.inputs import Drawn, Fault, Input
 from smartshoe_hardware.cameras import Frame
 from smartshoe_hardware.errors import DeviceError
 from smartshoe_vision.errors import VisionError
-from smartshoe_vision.media.files import list_pictures, load_picture
+from smartshoe_vision.media.folders import list_pictures
+from smartshoe_vision.media.pictures import load_picture
 from smartshoe_vision.readings import Image, Reading, Status
 from smartshoe_vision.stream import Stream
 

@@ -17,8 +17,8 @@ from smartshoe_hardware.cameras import Frame
 from smartshoe_hardware.pins import Edge
 from smartshoe_vision.calibration.stills import StillReader
 from smartshoe_vision.errors import VisionError
-from smartshoe_vision.media.containers import CutOff, picture_kind, picture_size
-from smartshoe_vision.media.files import MAX_FRAME_PIXELS, MAX_PICTURE_PIXELS
+from smartshoe_vision.media.pictures import MAX_PICTURE_PIXELS, is_sound_jpeg
+from smartshoe_vision.media.sizing import MAX_FRAME_PIXELS
 from smartshoe_vision.readings import Image, Reading, Status
 from smartshoe_vision.recognition.network import Network
 from smartshoe_vision.stream import Calibration, Deck, Stream
@@ -105,11 +105,7 @@ def _coincide(reading: Reading, started: float, ended: float) -> bool:
 
 def _decoded(clip: Clip, number: int, most_pixels: int = MAX_FRAME_PIXELS) -> Image:
     jpeg = clip.pictures[number]
-    try:
-        width, height = picture_size("jpeg", jpeg) if picture_kind(jpeg) == "jpeg" else (0, 0)
-    except CutOff:
-        width = height = 0
-    fits = 0 < width * height <= most_pixels
+    fits = is_sound_jpeg(jpeg, most_pixels)
     image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_ANYCOLOR) if fits else None
     if image is None:
         raise VisionError(f"picture {number} is not a JPEG of at most {most_pixels // 10**6} megapixels")

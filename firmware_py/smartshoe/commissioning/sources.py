@@ -58,7 +58,8 @@ def frames(source: str, config: Config) -> Generator[tuple["Image", float], None
 
 
 def pictures(folder: Path) -> Iterable["Image"]:
-    from smartshoe_vision.media.files import list_pictures, load_picture
+    from smartshoe_vision.media.folders import list_pictures
+    from smartshoe_vision.media.pictures import load_picture
 
     paths = list_pictures(folder)
     return (load_picture(path) for path in counted(paths, len(paths), "pictures"))

@@ -1,6 +1,5 @@
 """A table as the hall shows it: its state, its figures, and what only the hall can see."""
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -94,7 +93,7 @@ def _own_alerts(table: HallTable, now: float) -> list[m.AlertSummary]:
     ]
 
 
-def place_of(tile: Tile) -> tuple[int, float, list[tuple[str, int]]]:
+def place_of(tile: Tile) -> tuple[int, float, tuple[Any, ...]]:
     """Those that need someone first, the longest wait at the top; the rest by name."""
     return (
         STATES.index(tile["state"]),
@@ -104,6 +103,8 @@ def place_of(tile: Tile) -> tuple[int, float, list[tuple[str, int]]]:
 
 
 @lru_cache(maxsize=2 * MOST_TABLES)
-def _natural(name: str) -> list[tuple[str, int]]:
+def _natural(name: str) -> tuple[Any, ...]:
     """So that table-2 comes before table-10."""
-    return [(text, int(digits or 0)) for text, digits in re.findall(r"([^0-9]*)([0-9]*)", name.casefold())]
+    from natsort import natsort_key  # here, as --help loads this file
+
+    return natsort_key(name.casefold())

@@ -11,7 +11,8 @@ from smartshoe.errors import InputError
 from smartshoe.inputs.tape import ClipKeeper, Tape, keep_still
 from smartshoe.inputs.vision import open_reader, open_stream, open_video
 from smartshoe.outputs.terminal.progress import counted
-from smartshoe_vision.media.files import list_pictures, load_picture
+from smartshoe_vision.media.folders import list_pictures
+from smartshoe_vision.media.pictures import load_picture
 from smartshoe_vision.readings import Image, Reading, Status
 
 
@@ -94,17 +95,21 @@ class Stills:
         self.path, self._progress = path, progress
         self._paths, self._reader = list_pictures(path), open_reader(settings)
         self._chain = [""]
+        for one in self._counted(self._paths, "pictures checked"):
+            load_picture(one)
+
+    def _counted(self, paths: list[Path], what: str) -> Iterable[Path]:
+        return counted(paths, len(paths), what) if self._progress else paths
 
     def digest(self, dealt: int) -> str:
         count = min(max(1, dealt), len(self._paths))
         for path in self._paths[len(self._chain) - 1 : count]:
-            own = _digest_of(path) if path.is_file() else ""  # what is not a file is refused in its turn
+            own = _digest_of(path) if path.is_file() else ""  # one that has gone is refused in its turn
             self._chain.append(hashlib.sha256((self._chain[-1] + own).encode()).hexdigest())
         return self._chain[count]
 
     def after(self, dealt: int, frame: int, keeper: ClipKeeper | None = None) -> Iterator[Take]:
-        paths = self._paths[dealt:]
-        for count, path in enumerate(counted(paths, len(paths), "pictures") if self._progress else paths, 1):
+        for count, path in enumerate(self._counted(self._paths[dealt:], "pictures"), 1):
             picture = load_picture(path)
             verdict = self._reader.read(picture)
             if verdict.status is not Status.EMPTY:

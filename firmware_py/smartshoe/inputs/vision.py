@@ -10,8 +10,8 @@ from smartshoe.storage.files import read_text, write_atomically
 # OpenCV is imported only when a reader is opened, so a table with typed cards starts without it.
 if TYPE_CHECKING:
     from smartshoe_vision.calibration.stills import StillReader
-    from smartshoe_vision.media.files import Video
     from smartshoe_vision.media.stored import Stored
+    from smartshoe_vision.media.videos import Video
     from smartshoe_vision.readings import Image
     from smartshoe_vision.recognition.deck import Deck
     from smartshoe_vision.stream import Stream
@@ -78,7 +78,7 @@ def open_reader(settings: ReaderSettings) -> "StillReader":
 
 def open_video(path: Path, settings: ReaderSettings) -> "Video":
     """The trackers judge speeds and gaps by the frames' times, so a guess at them is never silent."""
-    from smartshoe_vision.media.files import Video
+    from smartshoe_vision.media.videos import Video
 
     video = Video(path, settings.fps)
     if video.rate_is_guessed:

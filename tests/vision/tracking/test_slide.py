@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from benchmarks.audit import LAST_WORD, Result, play, result_of
 from smartshoe.commissioning.virtual_kit import DOWNLIGHTS, VirtualKit, VirtualTable, usual_fitting
 from smartshoe_vision.calibration.calibrator import calibrate
-from smartshoe_vision.media.files import Video
+from smartshoe_vision.media.videos import Video
 from smartshoe_vision.readings import Travel
 from smartshoe_vision.recognition.deck import CARDS
 from smartshoe_vision.simulation.actors import DealerMove, Limb, MovingCard

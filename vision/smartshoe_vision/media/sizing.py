@@ -6,6 +6,7 @@ import cv2
 
 from smartshoe_vision.readings import Image
 
+MAX_FRAME_PIXELS = 4096 * 2304
 LONGEST_SIDE = 1280  # pixels, when nothing is known of the index's size
 
 

@@ -1,0 +1,55 @@
+import os
+
+import pytest
+
+from smartshoe_vision.errors import VisionError
+from smartshoe_vision.media import folders
+from smartshoe_vision.media.folders import list_pictures
+from tests.vision.footage import write_video
+from tests.vision.media.samples import PICTURE, encoded
+
+
+def listed(folder, pictures="", others=""):
+    for name in pictures.split():
+        (folder / name).write_bytes(encoded(".jpg"))
+    for name in others.split():
+        (folder / name).write_text("BMW, P1 and other words")
+    return " ".join(path.name for path in list_pictures(folder))
+
+
+def test_a_folder_is_listed_in_natural_order(tmp_path):
+    assert listed(tmp_path, "10.jpg 2.JPG Card1.png card02.png d.10 d.9") == (
+        "2.JPG 10.jpg Card1.png card02.png d.9 d.10"
+    )
+
+
+def test_a_picture_is_listed_whatever_its_suffix(tmp_path):
+    assert listed(tmp_path, "1.jfif 2 3.txt 4.jpg.crdownload") == "1.jfif 2 3.txt 4.jpg.crdownload"
+
+
+def test_what_is_meant_as_a_picture_is_listed_though_it_cannot_be_read(tmp_path):
+    assert listed(tmp_path, "1.dat", "2.dat 3.HEIC 4.cr3 5.gif") == "1.dat 2.dat 3.HEIC 4.cr3 5.gif"
+
+
+def test_what_lies_beside_pictures_is_passed_over(tmp_path):
+    (tmp_path / "old").mkdir()
+    os.mkfifo(tmp_path / "pipe")
+    write_video(tmp_path / "1.mp4", [PICTURE])  # a live photo's
+    others = "Thumbs.db desktop.ini .DS_Store ._1.jpg 1.AAE 1.xmp README"
+    with pytest.raises(VisionError, match="holds no pictures"):
+        listed(tmp_path, "film.mjpeg", others)
+    assert listed(tmp_path, "1.jpg") == "1.jpg"
+
+
+@pytest.mark.parametrize("twin", ["1.HEIC", "1.dng", "1.jpg.bak", "1.jpg~"])
+def test_a_picture_that_is_saved_twice_is_not_dealt_twice(tmp_path, twin):
+    with pytest.raises(VisionError, match="saved twice") as caught:
+        listed(tmp_path, f"1.jpg 2.jpg {twin}")
+    assert twin in str(caught.value)
+
+
+@pytest.mark.parametrize("names", ["1.jpg 2.jpg 3.jpg", "1 2 3"])
+def test_too_many_pictures_are_refused(tmp_path, monkeypatch, names):
+    monkeypatch.setattr(folders, "MAX_FOLDER_PICTURES", 2)
+    with pytest.raises(VisionError, match="over the limit of 2 pictures"):
+        listed(tmp_path, names)
