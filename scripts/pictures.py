@@ -37,6 +37,7 @@ def make(demo: Demo, browser: BrowserContext, folder: Path) -> None:
     for seat, bet, amount in BETS:
         demo.session.submit(PlaceBet(seat, bet, Decimal(amount)), Sender("console"))
     demo.deal(COUPS)
+    demo.controls.press("normal")
     pin = f"#pin={demo.pin_codes['croupier']}"
     capture(browser, demo.url, ".words.result", (1600, 900), folder / "scoreboard.webp")
     capture(browser, f"{demo.url}/console{pin}", "#play .call-list", (1180, 820), folder / "console.webp")

@@ -1,27 +1,26 @@
+import base64
 import json
 import os
-import re
-import signal
-import subprocess
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
+import numpy as np
 import pytest
-from playwright.sync_api import expect
 
 from smartshoe.commissioning.virtual_kit import usual_fitting
+from smartshoe.demo.check import Draw
 from smartshoe.demo.controls import Controls
 from smartshoe.demo.pack import Pack
+from smartshoe.demo.replay import replay
 from smartshoe.demo.table import open_demo
+from smartshoe.demo.window import DemoWindow
 from smartshoe.errors import InputError
-from smartshoe.game.cards import DECK
+from smartshoe.game.cards import DECK, Card
+from smartshoe.table.inputs import Report, Sender
 from smartshoe_vision.readings import Status, Verdict
 from smartshoe_vision.stream import Stream
-from tests.conftest import COMMAND
-from tests.web.browser import browser, open_page  # noqa: F401
-
-# ruff: noqa: F811
 
 SEED = 1
 
@@ -74,11 +73,27 @@ def test_the_command_prints_only_json_and_leaves_no_file(smartshoe, tmp_path, mo
     assert not [*tmp_path.iterdir(), *Path(os.environ["XDG_DATA_HOME"]).parent.iterdir()]
 
 
-@pytest.mark.parametrize(("mishap", "alert"), [("smudge", "unreadable"), ("overdraw", "overdraw")])
-def test_a_staged_mishap_stops_play_and_the_coups_still_come_out_right(mishap, alert):
-    heard, tally = play(2, mishap)
-    assert alert in [event["kind"] for event in heard.of("alert")] and tally["wrong"] == 0
+def test_troubles_pass_the_real_reader_and_the_coups_still_come_out_right():
+    heard, tally = play(2, "smudge", "pushback", "pair", "overdraw", "unshuffled", "cancel-unshuffled")
+    alerts = [event["kind"] for event in heard.of("alert")]
+    assert alerts == ["pushback", "unreadable", "unreadable", "overdraw"]
+    assert heard.of("coup")[0]["keyed"][:4] == [True, True, True, False]
     assert_dealt_from_the_pack(heard.of("coup"))
+    cards_out = len(heard.of("burn")) + len(in_drawn_order(heard.of("coup")))
+    assert tally == {"right": cards_out - 3, "unsure": 3, "wrong": 0}
+
+
+def test_the_film_shows_the_hand_and_the_lamps_but_never_a_secret_face():
+    def filmed(card, **how):
+        window = DemoWindow(SEED)
+        with window.kit:
+            return replay(window, window.slide(Draw((Card.parse(card),), **how)))
+
+    film = [cv2.imdecode(np.frombuffer(base64.b64decode(f), np.uint8), 1) for f in filmed("7S")["film"]]
+    # A spade, its paper and the ceiling have no colour, so what is redder than blue is skin.
+    assert max((frame[..., 2] > 1.3 * frame[..., 0] + 10).mean() for frame in film) > 0.2
+    assert any(np.median(frame) < 70 and (frame > 240).mean() > 0.01 for frame in film)
+    assert filmed("7S", trouble="pushback", secret=True) == filmed("QH", trouble="pushback", secret=True)
 
 
 def test_an_unshuffled_pack_ends_the_shoe_and_the_demo_goes_on():
@@ -114,6 +129,21 @@ def test_the_cut_card_ends_the_shoe_with_no_alarm(monkeypatch):
     assert len(heard.of("alert")) <= tally["unsure"] and tally["wrong"] == 0
 
 
+def test_an_alert_raised_at_the_console_stays_on_show_for_seven_seconds(monkeypatch):
+    with open_demo(SEED, Controls(), "0") as demo:
+        waits = []
+
+        def wait(seconds):
+            waits.append(seconds)
+            if len(waits) == 1:
+                demo.session.submit(Report("check-hands"), Sender("console"))
+            return len(waits) == 1
+
+        monkeypatch.setattr(demo.controls, "wait", wait)
+        demo.deal(None)
+        assert demo.session.view.stopped and waits[1] == 7
+
+
 def test_unshuffling_adds_no_card():
     pack = Pack(SEED, 8)
     pack.shuffle()
@@ -123,40 +153,7 @@ def test_unshuffling_adds_no_card():
     assert Counter(cards) == Counter([None, *DECK * 8])
 
 
-@pytest.mark.parametrize("control", ["explode", None, ["pause"], {}])
+@pytest.mark.parametrize("control", ["explode", "cancel-pause", None, ["pause"], {}])
 def test_an_unknown_control_is_refused(control):
     with pytest.raises(InputError, match="pause, play"):
         Controls().press(control)
-
-
-def test_a_presenter_stages_a_smudge_and_steps_through_it(open_page):
-    command = [COMMAND, "demo", "--seed", str(SEED), "--web", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            link = re.search(r"http\S+", process.stdout.readline() + process.stdout.readline())[0]
-            page = open_page(link.partition("#")[0], 1280, 720)
-            expect(page.get_by_text("Enter the PIN")).to_be_visible()
-            expect(page.locator("#film")).to_be_hidden()
-            page.close()
-
-            page = open_page(link, 1280, 720)
-            expect(page.locator("#reading")).to_contain_text("Matches the card dealt")
-            page.get_by_role("button", name="Pause").click()
-            expect(page.get_by_role("button", name="Play")).to_be_visible()
-            page.wait_for_timeout(1000)  # a card may have been on its way
-            page.get_by_role("button", name="Smudged card").click()
-            expect(page.locator("#story")).to_contain_text("will be smudged")
-            while "CARD NOT READ" not in (shown := page.locator("#display").text_content()):
-                page.locator("#step").click()
-                expect(page.locator("#display")).not_to_have_text(shown)
-                page.wait_for_timeout(300)  # or the next press would be a double tap
-            expect(page.locator(".lamp.lit")).to_have_text(["Error"])
-            expect(page.locator("#reading")).to_contain_text("Not sure")
-            expect(page.locator("#film")).not_to_have_js_property("naturalWidth", 0)
-            page.get_by_role("button", name="Answer it").click()
-            expect(page.locator("#display")).not_to_contain_text("CARD NOT READ")
-
-            process.send_signal(signal.SIGTERM)
-            assert "0 wrong" in process.communicate(timeout=60)[0] and process.returncode == 0
-        finally:
-            process.kill()

@@ -4,10 +4,11 @@ import threading
 import time
 from collections.abc import Callable
 
+from smartshoe.demo.troubles import TROUBLES, Trouble
 from smartshoe.errors import InputError
 
 PACES = {"slow": 0.5, "normal": 1.0, "fast": 3.0}
-MISHAPS = ("smudge", "overdraw", "unshuffled")
+_CANCELS = {f"cancel-{trouble}": trouble for trouble in TROUBLES}
 _HEED = 0.2  # seconds within which `end` takes effect
 
 
@@ -15,7 +16,7 @@ class Controls:
     def __init__(self, *, no_pauses: bool = False) -> None:
         self.paused = False
         self.pace = "normal"
-        self.staged: frozenset[str] = frozenset()
+        self.staged: frozenset[Trouble] = frozenset()
         self.no_pauses = no_pauses
         self.on_change: Callable[[], None] = lambda: None
         self._stepping = self._ending = False
@@ -27,17 +28,20 @@ class Controls:
                 self.paused, self._stepping = control != "play", control == "step"
             elif isinstance(control, str) and control in PACES:
                 self.pace, self.no_pauses = control, False
-            elif isinstance(control, str) and control in MISHAPS:
+            elif control in TROUBLES:
                 self.staged |= {control}
+            elif isinstance(control, str) and control in _CANCELS:
+                self.staged -= {_CANCELS[control]}
             else:
-                raise InputError(f"The controls are pause, play, step, {', '.join((*PACES, *MISHAPS))}.")
+                names = ", ".join((*PACES, *TROUBLES, *_CANCELS))
+                raise InputError(f"The controls are pause, play, step, {names}.")
             self._changed.notify_all()
         self.on_change()
 
-    def take(self, mishap: str) -> bool:
-        """Whether this mishap was staged. It happens once."""
+    def take(self, trouble: Trouble) -> bool:
+        """Whether this trouble was staged. It happens once."""
         with self._changed:
-            staged, self.staged = mishap in self.staged, self.staged - {mishap}
+            staged, self.staged = trouble in self.staged, self.staged - {trouble}
         if staged:
             self.on_change()
         return staged

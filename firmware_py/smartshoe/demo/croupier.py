@@ -3,13 +3,12 @@
 Since each move follows from the view, anyone may press the console's buttons meanwhile.
 """
 
-from collections import deque
 from collections.abc import Callable
-from typing import Literal, NamedTuple
 
+from smartshoe.demo.check import Cards, Draw, Slid
 from smartshoe.demo.pack import Pack
+from smartshoe.demo.troubles import TROUBLES, Trouble, alert_to_answer, waits_for
 from smartshoe.errors import InputError
-from smartshoe.game.cards import Card
 from smartshoe.table.inputs import Clear, Cut, Drawn, Input, Key, NewShoe, Sender, Show, Undo
 from smartshoe.table.ports import SessionPort
 from smartshoe.table.view import View
@@ -17,81 +16,96 @@ from smartshoe.table.words import Step
 
 _CAMERA = Sender("camera")
 _CROUPIER = Sender("demo", supervisor=True)
-
-Grade = Literal["right", "unsure", "wrong"]
-
-
-class Slid(NamedTuple):
-    """What the reader made of one card."""
-
-    told: list[tuple[Input, bytes | None]]  # what the table hears, with each picture
-    grade: Grade
-
-
-# Takes the card (None is the cut card), whether its face is a secret, and whether it is smudged.
-Slide = Callable[[Card | None, bool, bool], Slid]
+_QUESTIONS = ("unreadable", "unclear")  # the alerts that are answered by keying in what left the shoe
 
 
 class Croupier:
-    """Deals at a face-up table. `happens` says whether a "smudge", "overdraw" or "unshuffled" is due now."""
+    """Deals at a face-up table. `happens` is asked about a trouble only at a moment when it would show."""
 
     def __init__(
-        self, session: SessionPort, pack: Pack, slide: Slide, happens: Callable[[str], bool]
+        self,
+        session: SessionPort,
+        pack: Pack,
+        slide: Callable[[Draw], Slid],
+        happens: Callable[[Trouble], bool],
     ) -> None:
         self._session, self._pack, self._over_window, self._happens = session, pack, slide, happens
         self._shoe = 0
-        self._unread: deque[Card] = deque()
+        self._unread: list[Cards] = []  # what each pass that awaits an answer really was, oldest first
+        self._answered: Cards = ()  # an undo at the console brings the last question back
         self.coups = 0
+
+    def on_the_felt(self, view: View) -> Cards | None:
+        """The cards that the table is asking for, if it is. Any thread may call this."""
+        if not view.stopped or view.alerts[0].kind not in _QUESTIONS:
+            return None
+        return next(iter(self._unread), self._answered)
 
     def move(self) -> None:
         view = self._session.view
         if view.shoe != self._shoe:
             self._shoe = view.shoe
             self._pack.shuffle()
-        if view.stopped:
+        if self._unread and not view.stopped and not view.unplaced:
+            self._forget(len(self._unread))  # someone at the console has seen to them, or they were burned
+        if alert_to_answer(view):
             self._answer(view)
-            return
-        if not view.unplaced:
-            self._unread.clear()  # someone at the console has seen to them
-        if view.shoe_ended:
+        elif view.shoe_ended:
             self._press(NewShoe())
-        elif view.step is not Step.SHOW or (not view.unplaced and self._happens("overdraw")):
-            self._draw(view)
+        elif (trouble := self._trouble(view)) or view.step is not Step.SHOW:
+            self._draw(view, trouble)
         else:
             self._press(Show())
 
+    def _trouble(self, view: View) -> Trouble | None:
+        possible = (trouble for trouble in TROUBLES if not waits_for(trouble, view, self._pack))
+        return next(filter(self._happens, possible), None)
+
     def _answer(self, view: View) -> None:
         alert = view.alerts[0]
-        if alert.kind == "unreadable":
-            self._press(Key((self._unread.popleft(),) if self._unread else ()))
+        if (cards := self.on_the_felt(view)) is not None:
+            self._forget(1)
+            self._press(Key(cards))
         elif alert.entry.clearer == "nobody":
             raise InputError(f"the demo cannot go on. {alert.detail or alert.entry.advice}")
         else:
-            self._press(Clear(alert.kind))
+            self._press(Clear(alert.kind if view.stopped else "pushback"))
 
-    def _draw(self, view: View) -> None:
-        burning = view.step in (Step.BURN_CARD, Step.BURN)
-        secret = view.step in (Step.BURN, Step.SHOW)
-        if not burning and self._happens("unshuffled"):
+    def _forget(self, count: int) -> None:
+        self._answered = [self._answered, *self._unread[:count]][-1]
+        del self._unread[:count]
+
+    def _draw(self, view: View, trouble: Trouble | None) -> None:
+        if trouble == "unshuffled":
             self._pack.unshuffle()
-        while (card := self._pack.draw()) is None:
-            self._press(Cut())
-            self._slide(None, secret=False)
-        smudged = not burning and not secret and self._happens("smudge")
-        if self._slide(card, secret, smudged) == "unsure" and view.step is not Step.BURN:
-            self._unread.append(card)
+        cards = tuple(filter(None, (self._pack.draw() for _ in range(2 if trouble == "pair" else 1))))
+        if not cards:
+            self._draw_the_cut()
+            return
+        if trouble == "pushback":
+            self._pack.put_back(*cards)
+        self._slide(
+            Draw(cards, trouble, secret=view.step is Step.BURN or trouble in ("overdraw", "pushback"))
+        )
 
-    def _slide(self, card: Card | None, secret: bool, smudged: bool = False) -> Grade:
-        told, grade = self._over_window(card, secret, smudged)
-        for drawn, picture in told:
-            self._submit(drawn, _CAMERA, picture)
-        if grade == "wrong":
+    def _draw_the_cut(self) -> None:
+        waiting = len(self._unread)
+        self._press(Cut())
+        self._slide(Draw(()))
+        if not self._session.view.stopped:
+            del self._unread[waiting:]  # the table knew it for the cut card, and will not ask
+
+    def _slide(self, draw: Draw) -> None:
+        slid = self._over_window(draw)
+        self._unread += slid.answers or []
+        for happened, picture in slid.told:
+            self._submit(happened, _CAMERA, picture)
+        if slid.grade == "wrong":
             # It is counted against the reader. The croupier sees the felt, and puts the table right.
-            for _ in (drawn for drawn, _ in told if isinstance(drawn, Drawn) and drawn.travel != "back"):
+            for _ in slid.passes:
                 self._press(Undo())
-            if card:
+            for card in draw.left:
                 self._press(Drawn(card))
-        return grade
 
     def _press(self, happened: Input) -> None:
         self._submit(happened, _CROUPIER)

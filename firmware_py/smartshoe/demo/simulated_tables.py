@@ -11,9 +11,9 @@ from functools import partial
 from typing import Any
 
 from smartshoe.config.school import SchoolSettings
-from smartshoe.demo.croupier import Croupier, Slid
+from smartshoe.demo.check import Draw, Slid
+from smartshoe.demo.croupier import Croupier
 from smartshoe.demo.pack import Pack
-from smartshoe.game.cards import Card
 from smartshoe.game.coup import Coup, Winner
 from smartshoe.game.rules import Side
 from smartshoe.runtime.session import Session, open_table, starting
@@ -74,9 +74,9 @@ class SimulatedTable(Simulation):
         return self._random.random() < chances.get(mishap, 0)
 
 
-def _without_a_camera(card: Card | None, secret: bool, smudged: bool) -> Slid:
-    read = None if smudged else card
-    return Slid([(i.Drawn(read), None)], "right" if read else "unsure")
+def _without_a_camera(draw: Draw) -> Slid:
+    read = draw.cards[0] if draw.cards and draw.trouble != "smudge" else None
+    return Slid(draw, [(i.Drawn(read), None)])
 
 
 class SimulatedStation(Simulation):

@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import partial
 from pathlib import Path
 
 from smartshoe import build
 from smartshoe.config.journal import JournalSettings
 from smartshoe.config.web import Address, PageSettings
+from smartshoe.demo.check import Draw, Slid
 from smartshoe.demo.controls import Controls
-from smartshoe.demo.croupier import Croupier, Slid
+from smartshoe.demo.croupier import Croupier
 from smartshoe.demo.pack import Pack
 from smartshoe.demo.page import DemoPage
+from smartshoe.demo.troubles import alert_to_answer
 from smartshoe.demo.window import DemoWindow
 from smartshoe.game.bets import MoneySettings
-from smartshoe.game.cards import Card
 from smartshoe.inputs.vision import use_one_core
 from smartshoe.journal.store import Journal
 from smartshoe.runtime.black_box import BlackBox
@@ -28,23 +28,24 @@ from smartshoe.runtime.session import Session, open_table
 from smartshoe.table.house import HouseSettings, Rules
 from smartshoe.table.staff import Role
 from smartshoe.table.state import Table
+from smartshoe.table.view import View
 from smartshoe.table.words import Language, Step
 from smartshoe.web.pin_codes import PinCodes
 from smartshoe.web.site import open_site
 
-# Seconds for which each step stays on show.
+# Seconds for which each step stays on show. A hit lasts for as long as its call takes to say.
 _LINGER = {
     Step.BURN: 0.1,
-    Step.PLAYER_DRAWS: 1.8,
-    Step.BANKER_DRAWS: 1.8,
+    Step.PLAYER_DRAWS: 2.6,
+    Step.BANKER_DRAWS: 2.6,
     Step.PLAYER_WINS: 4.0,
     Step.BANKER_WINS: 4.0,
     Step.TIE: 4.0,
     Step.VOID: 3.0,
     Step.SHOE_ENDED: 4.0,
-    Step.STOPPED: 7.0,
 }
-_LINGER_ON_A_CARD = 0.7
+_LINGER_ON_A_CARD = 0.6
+_LINGER_ON_AN_ALERT = 7.0
 _WIND_SECONDS = 0.03  # the virtual shoe films faster than life
 
 
@@ -60,17 +61,17 @@ class Demo:
     def deal(self, coups: int | None) -> None:
         """Deal until this many coups have been dealt in all, or the controls say to end."""
         while coups is None or self.croupier.coups < coups:
-            if not self.controls.wait(_LINGER.get(self.session.view.step, _LINGER_ON_A_CARD)):
+            view = self.session.view
+            if not self.controls.wait(_linger(view)):
                 return
+            if self.session.view != view and not self.controls.paused:
+                continue  # what was done at the console gets its own time on show
             self.croupier.move()
             self.session.catch_up(attended=True)
 
 
-def _film(window: DemoWindow, page: DemoPage, card: Card | None, secret: bool, smudged: bool) -> Slid:
-    """The page is told of each pass before the table is."""
-    filmed = window.slide(card, smudged)
-    page.watch(filmed, secret)
-    return Slid(filmed.told, filmed.outcome)
+def _linger(view: View) -> float:
+    return _LINGER_ON_AN_ALERT if alert_to_answer(view) else _LINGER.get(view.step, _LINGER_ON_A_CARD)
 
 
 @contextmanager
@@ -85,8 +86,14 @@ def open_demo(
         money=MoneySettings(minimum=Decimal(25), maximum=Decimal(10_000)),
     )
     use_one_core()
-    window = DemoWindow(seed)
-    page = DemoPage(window, controls)
+    window, pack = DemoWindow(seed), Pack(seed, rules.decks)
+
+    def film(draw: Draw) -> Slid:
+        """The page is told of each pass before the table is."""
+        filmed = window.slide(draw)
+        page.watch(filmed)
+        return filmed
+
     with ExitStack() as stack:
         stack.enter_context(window.kit)
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="smartshoe-demo-")))
@@ -101,6 +108,8 @@ def open_demo(
         stack.callback(box.close)
         stack.callback(Loop("tape", window.kit.live.record(box).wind, lambda _: None, _WIND_SECONDS).stop)
         session.attach(AlertLog())
+        croupier = Croupier(session, pack, film, controls.take)
+        page = DemoPage(window, controls, pack, lambda: croupier.on_the_felt(session.view))
         site = open_site(
             address or str(Address()),
             session,
@@ -113,5 +122,4 @@ def open_demo(
             or_any_port=address is None,
         )
         session.attach(page, latest_only=True)
-        croupier = Croupier(session, Pack(seed, rules.decks), partial(_film, window, page), controls.take)
         yield Demo(session, croupier, window, controls, site.url, pin_codes)

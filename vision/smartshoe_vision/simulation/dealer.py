@@ -19,11 +19,21 @@ CUFFS: tuple[Ink, ...] = ((240, 240, 240), (240, 240, 240), (35, 30, 30), (50, 4
 
 
 class Dealer:
-    """`faces` gives the picture of a card such as "7D"."""
+    """`faces` gives the picture of a card such as "7D".
 
-    def __init__(self, faces: Callable[[str], Image], random: np.random.Generator) -> None:
+    `hands` are the colours that this dealer's may have, and `speeds` their least and most in mm/s.
+    """
+
+    def __init__(
+        self,
+        faces: Callable[[str], Image],
+        random: np.random.Generator,
+        hands: tuple[Ink, ...] = (),
+        speeds: tuple[float, float] = (200, 1500),
+    ) -> None:
         self._faces, self._random, self._u = faces, random, random.uniform
-        hands = GLOVES if self._maybe(0.35) else SKINS
+        self._speeds = speeds
+        hands = hands or (GLOVES if self._maybe(0.35) else SKINS)
         self._hand = hands[random.integers(len(hands))]
         self._cuff = CUFFS[random.integers(len(CUFFS))]
         self._push = random.choice((math.inf, self._u(8000, 20_000), self._u(20_000, 60_000)))
@@ -65,11 +75,20 @@ class Dealer:
         behind = replace(ahead, face=self._faces(following), path=dragged)
         return DealerMove(self._stacked(ahead, behind), (card, following) if drawn else (card,))
 
-    def push_back(self, card: str) -> DealerMove:
-        """A card is pulled part of the way, even right over the window, and goes back into the shoe."""
-        out = Leg(self._u(5, 85), self._u(150, 900), self._u(0, 0.4))
+    def push_back(self, card: str, reach: float | None = None) -> DealerMove:
+        """A card is pulled `reach` millimetres, even right over the window, and goes back into the shoe."""
+        out = Leg(reach or self._u(5, 85), self._u(150, 900), self._u(0, 0.4))
         path = Path.of(SHOE, out, Leg(SHOE, self._u(100, 700)), push=self._push)
         return DealerMove((self._card(self._faces(card), path),))
+
+    def reaching_back(self, move: DealerMove) -> DealerMove:
+        """The same move, but the hand goes back for the next card low over the window, in plain view."""
+        u = self._u
+        done = max(actor.path.end for actor in move.actors if isinstance(actor, MovingCard))
+        path = Path.of(75, Leg(-45, u(600, 900))).shifted(later=done)
+        fingers = Limb(self._hand, path, u(4, 12), u(75, 105), u(13, 16), u(3, 8), fingers=3)
+        drawing = (actor for actor in move.actors if actor.path.times[0] == 0)  # not one that comes later
+        return replace(move, actors=(fingers, *drawing))
 
     def wave(self) -> DealerMove:
         """No card: the hand goes for one and comes back, or a finger rests on the glass."""
@@ -83,7 +102,7 @@ class Dealer:
         return self._random.random() < chance
 
     def _speed(self) -> float:
-        return self._u(200, 1500)
+        return self._u(*self._speeds)
 
     def _draw(self, to: float = FELT) -> Path:
         u, legs = self._u, []

@@ -1,12 +1,16 @@
 // The presenter's page.
 
 import { createBoard } from "/static/board.js";
-import { cardName, drawCard } from "/static/cards.js";
 import { $, h, put, redraw } from "/static/dom.js";
-import { connect, request } from "/static/live.js";
+import { connect } from "/static/live.js";
+import { speak, speechSwitch } from "/static/speech.js";
+import { inTerms } from "/static/words.js";
+import { blankCamera, namesOf, replay } from "./camera.js";
+import { call, offer, pin } from "./presenter.js";
+import { alertToAnswer, callOf, story } from "./story.js";
 
-const FRAME_MS = 32;
-const DOUBLE_TAP_MS = 250;
+const DOUBLE_TAP_MS = 400;
+const RETRY_MS = 1000;
 const LAMPS = {
   player_draws: "Player draws",
   player_wins: "Player wins",
@@ -15,112 +19,138 @@ const LAMPS = {
   banker_draws: "Banker draws",
   error: "Error",
 };
-const COMING = {
-  smudge: "The next card will be smudged.",
-  overdraw: "The croupier will draw one card too many, once this coup is complete.",
-  unshuffled: "The next cards will come in the maker's order.",
-};
-const ANSWERS = {
-  unreadable: "The reader is not sure, so it does not guess: play stops until the card is keyed in.",
-  overdraw: "One card too many. No result is given until a supervisor clears it; the card then opens the next coup.",
-  unshuffled: "The cards are coming in sequence, so the next could be foretold. The coup is voided and the shoe ends.",
-};
 
 const showBoard = createBoard($("#screen"));
-let token = sessionStorage.getItem("token");
-let passes = null;
-let playing = 0;
+let state = null;
 
-async function call(path, body) {
-  try {
-    return await request(path, body, { Authorization: `Bearer ${token}` });
-  } catch (error) {
-    if (error.status === 401) $("#unlock").hidden = false;
-    else $("#story").textContent = error.message;
-    return null;
+function showLock(error) {
+  const locked = !pin();
+  if (locked !== !$("#unlock").hidden) put($("#notice"));
+  $("#unlock").hidden = !locked;
+  $("#console-link").hash = locked ? "" : `pin=${pin()}`;
+  if (!locked) return;
+  blankCamera("Unlock the page to see the camera");
+  put($("#felt"));
+  if (error?.message) $("#notice").textContent = error.message;
+}
+
+/**
+ * Keep a part of the page that is behind the PIN up to date. The function that this returns takes what
+ * that part depends on, and fetches it whenever that changes, until it gets an answer.
+ */
+function behindThePin(path, show) {
+  let wanted, asked = 0;
+  async function ask(mine) {
+    if (mine !== asked) return;
+    try {
+      const answer = await call(path);
+      showLock();
+      if (mine === asked) show(answer);
+    } catch (error) {
+      showLock(error);
+      if (error.status !== 401 || pin()) setTimeout(ask, RETRY_MS, mine);
+    }
   }
+  return (...now) => {
+    if (wanted !== (wanted = JSON.stringify(now))) ask(++asked);
+  };
 }
 
-async function unlock(pin) {
-  try {
-    ({ token } = await request("/api/unlock", { pin }));
-  } catch (error) {
-    $("#unlock").hidden = false;
-    $("#unlock label").firstChild.textContent = `${error.message} `;
-    return;
+const followPass = behindThePin("/api/demo/pass", replay);
+const followFelt = behindThePin("/api/demo/felt", ({ cards }) => {
+  const truth = cards?.length ? `Key in ${namesOf(cards)}.` : "Key in no card.";
+  $("#felt").textContent = cards ? truth : "";
+});
+
+let offers = 0;
+
+function catchUp() {
+  if (!state) return;
+  followPass(offers, state.run, state.passes);
+  followFelt(offers, state.run, state.view.alerts);
+}
+
+function unlock(text) {
+  offer(text);
+  offers++;
+  catchUp();
+}
+
+let said; // the last call; until the page has shown a state, undefined
+
+/** A call that was on show before the page opened, or that an alert hid for a while, is not made again. */
+function announce({ run, view, pace }) {
+  const words = callOf(view, pace === "fast");
+  const key = words && JSON.stringify([run, view.shoe, view.number, view.call]);
+  if (words && said !== undefined && key !== said) speak(...words);
+  said = key ?? said ?? null;
+}
+
+function showControls({ view, paused, pace, staged }) {
+  for (const button of document.querySelectorAll("#pace button")) {
+    button.setAttribute("aria-pressed", button.dataset.control === pace);
   }
-  sessionStorage.setItem("token", token);
-  $("#unlock").hidden = true;
-  $("#console-link").hash = `pin=${pin}`;
-  showPass();
-}
-
-function reading({ secret, dealt, read, reason, outcome, frames }) {
-  const say = (card, headline, detail) => [drawCard(card), h("p", {}, h("b", { class: outcome }, headline), detail)];
-  if (secret) return say(null, "Kept secret", "The table may not see this card.");
-  if (!outcome) return [];
-  if (!dealt) return say(null, "The cut card", "It takes no place in a hand.");
-  if (outcome === "unsure") return say("?", "Not sure", reason || "It will not guess.");
-  if (outcome === "wrong") return say(read ?? "?", "Misread", `The card dealt was the ${cardName(dealt)}.`);
-  return say(read, `Read: ${cardName(read)}`, `Matches the card dealt · ${frames} frames`);
-}
-
-async function showPass() {
-  const mine = ++playing;
-  const pass = await call("/api/demo/pass");
-  if (!pass || mine !== playing) return;
-  $("#film").hidden = !pass.film.length;
-  $("#blank").textContent = pass.secret ? "Picture withheld" : "";
-  put($("#reading"));
-  for (const frame of pass.film) {
-    $("#film").src = `data:image/jpeg;base64,${frame}`;
-    await new Promise((resolve) => setTimeout(resolve, FRAME_MS));
-    if (mine !== playing) return;
-  }
-  put($("#reading"), reading(pass));
-  const { right, unsure, wrong } = pass.tally;
-  $("#tally").textContent = `So far: ${right} right, ${unsure} unsure, ${wrong} wrong`;
-}
-
-function story({ view, staged, paused }) {
-  if (!view.stopped) return staged.map((mishap) => COMING[mishap]).join(" ");
-  const next = paused ? "Answer it on the console, or press Answer it." : "The simulated croupier will see to it.";
-  return `${ANSWERS[view.alerts[0].kind] ?? view.alerts[0].advice} ${next}`;
-}
-
-function show(state) {
-  const { view, lamps, display, paused, pace, staged } = state;
-  showBoard(view);
-  redraw($("#lamps"), lamps, () =>
-    Object.entries(LAMPS).map(([name, label]) =>
-      h("span", { class: `lamp ${name.split("_")[0]} ${lamps[name] ? "lit" : ""}`, "data-lamp": name }, label),
-    ),
-  );
-  put($("#display"), display.map((line) => h("div", {}, line.padEnd(20))));
-  for (const button of document.querySelectorAll("footer .label ~ button")) {
-    button.setAttribute("aria-pressed", [pace, ...staged].includes(button.dataset.control));
+  for (const button of document.querySelectorAll("#stage button")) {
+    const { trouble } = button.dataset;
+    button.setAttribute("aria-pressed", trouble in staged);
+    button.dataset.control = trouble in staged ? `cancel-${trouble}` : trouble;
   }
   $("#pause").dataset.control = paused ? "play" : "pause";
   $("#pause").textContent = paused ? "Play" : "Pause";
-  const move = view.shoe_ended ? "New shoe" : view.step === "show" ? "Show" : "Next card";
-  $("#step").textContent = view.stopped ? "Answer it" : move;
+  const move = view.shoe_ended ? "New shoe" : view.step === "show" && staged.overdraw !== "" ? "Show" : "Next card";
+  $("#step").textContent = alertToAnswer(view) ? "Answer it" : move;
+}
+
+function show(newest) {
+  const { view, lamps, display } = (state = newest);
+  showBoard(view);
+  redraw($("#lamps"), [lamps, view.language], () =>
+    Object.entries(LAMPS).map(([name, label]) =>
+      h("span", { class: `lamp ${name.split("_")[0]} ${lamps[name] ? "lit" : ""}`, "data-lamp": name }, inTerms(label)),
+    ),
+  );
+  put($("#display"), display.map((line) => h("div", {}, line.padEnd(20))));
+  showControls(state);
   $("#story").textContent = story(state);
-  if (state.passes !== passes && $("#unlock").hidden) showPass();
-  passes = state.passes;
+  announce(state);
+  catchUp();
+}
+
+// Presses go one at a time, so that one which is sent again cannot overtake a later one.
+let pressing = Promise.resolve();
+
+async function press(control, label) {
+  try {
+    await call("/api/demo/control", { control, id: String(Math.random()) });
+    put($("#notice"));
+  } catch (error) {
+    if (error.status === 401) showLock(error);
+    else $("#notice").textContent = `${error.message} If "${label}" has had no effect, press it again.`;
+  }
 }
 
 let lastTap = {};
 $("#demo > footer").addEventListener("click", ({ target, timeStamp }) => {
-  if (target === lastTap.target && timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS) return;
+  const [{ control }, label] = [target.dataset, target.textContent];
+  if (!control || (target === lastTap.target && timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS)) return;
   lastTap = { target, timeStamp };
-  if (target.dataset.control) call("/api/demo/control", { control: target.dataset.control });
+  pressing = pressing.then(() => press(control, label));
 });
+
 $("#unlock").addEventListener("submit", (event) => {
   event.preventDefault();
+  put($("#notice"));
   unlock($("#unlock input").value);
   event.target.reset();
 });
 
-const offered = new URLSearchParams(location.hash.slice(1)).get("pin");
-history.replaceState(null, "", location.pathname + location.search);
-(offered ? unlock(offered) : Promise.resolve()).then(() => connect("/api/demo/live", show));
+// A link that is pasted into this tab changes only the fragment, and does not load the page again.
+function takeLink() {
+  if (location.hash.startsWith("#pin=")) unlock(location.hash);
+  history.replaceState(null, "", location.pathname + location.search);
+}
+addEventListener("hashchange", takeLink);
+
+$("#pace").after(speechSwitch());
+takeLink();
+connect("/api/demo/live", show);

@@ -107,12 +107,25 @@ function render() {
 
 device.onChange = render;
 
-// The demo's link carries its PIN. A fragment is never sent, and is wiped from the address here.
-const offered = new URLSearchParams(location.hash.slice(1)).get("pin");
-if (offered) {
-  history.replaceState(null, "", location.pathname + location.search);
-  unlock(offered).catch((error) => toast(error.message));
+let offering;
+
+function offer(pin) {
+  clearTimeout(offering);
+  unlock(pin).catch((error) => {
+    if (error.status) toast(error.message);
+    else offering = setTimeout(offer, 1000, pin); // no answer came, and the link is gone from the address
+  });
 }
+
+// The demo's link carries its PIN. A fragment is never sent, and is wiped from the address here.
+function takeLink() {
+  const pin = new URLSearchParams(location.hash.slice(1)).get("pin");
+  if (!pin) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  offer(pin);
+}
+addEventListener("hashchange", takeLink); // a link that is pasted into this tab does not load the page again
+takeLink();
 
 connect(
   "/api/live",
