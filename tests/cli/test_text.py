@@ -71,6 +71,16 @@ def test_an_output_that_cannot_encode_a_name_still_gets_the_result(tmp_path, mon
     assert rb"New dealer \u9648" in printed.getvalue() and b"PLAYER WINS 9-5" in printed.getvalue()
 
 
+@pytest.mark.parametrize("saving", ["history --csv", "report --html"])
+def test_what_is_saved_through_standard_output_is_utf_8_in_any_locale(tmp_path, deal, monkeypatch, saving):
+    deal("dealer:陈 9H 2D KS 3C", "--journal", journal := str(tmp_path / "j.db"))
+    monkeypatch.setattr(sys, "argv", ["smartshoe", *saving.split(), "-", "--journal", journal])
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(printed := io.BytesIO(), "ascii"))
+    with pytest.raises(SystemExit, match="0"):
+        cli.main()
+    assert "陈".encode() in printed.getvalue()
+
+
 @pytest.mark.parametrize(("redirect", "status"), [(">&-", 2), (">/dev/full", 2), ("", 1)])
 def test_a_result_that_cannot_be_written_is_no_success(monkeypatch, redirect, status):
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
@@ -80,3 +90,4 @@ def test_a_result_that_cannot_be_written_is_no_success(monkeypatch, redirect, st
     done = subprocess.run(line, stdout=writer, stderr=subprocess.PIPE, text=True)
     os.close(writer)
     assert (done.returncode, len(done.stderr.splitlines())) == (status, status - 1)
+    assert ("standard output" in done.stderr) == (status == 2)

@@ -88,6 +88,8 @@ def test_a_ruling_takes_the_rest_of_its_line_however_the_text_arrives(size):
         ("dealer:Anna K 9H", 'dealer:"Anna K" for one, or dealer:"Anna" K for two'),
         ('"dealer:Anna  k",9H', 'dealer:"Anna k"'),
         ("dealer:Smith, J 9H", 'dealer:"Smith J"'),
+        ("dealer:Smith,J 9H", 'dealer:"Smith J"'),
+        ('dealer:Anna "K" 9H', 'dealer:"Anna K"'),
         ("dealer:Relief 2 9H", 'dealer:"Relief 2"'),
         ("dealer:Lim Ah 9H", 'dealer:"Lim Ah"'),
         ("dealer:Mary JD\n9H", 'dealer:"Mary JD"'),

@@ -89,7 +89,7 @@ def test_names(read, saved, names):
         ("姓名,学号\n陈大文,1\n".encode("gbk"), "no heading.* --encoding gbk"),
         ("Name\nスズキ　イチロー\n".encode("cp932"), "row 2: .* lost letters.* --encoding"),
         ("Name\nAy?e Y?lmaz\n", "row 2: .* lost letters"),
-        ("Name\n" + "," * 100_001, "row 2 is over the limit"),
+        ("Name\nAna" + "," * 100_001, "row 2 is over the limit"),
         ("Name\n" + "Ana\n" * 10_001, "over 10,000 rows"),
     ],
     ids=lambda value: ascii(value)[:30],

@@ -107,9 +107,11 @@ def _ready_streams() -> None:
 def _flush() -> None:
     try:
         sys.stdout.flush()
-    except OSError:  # Python's own last flush would fail too, and complain
+    except OSError as error:  # Python's own last flush would fail too, and complain
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise
+        if _reader_left(error):
+            raise
+        raise InputError(f"cannot write to standard output: {error.strerror}. Send it elsewhere.") from error
 
 
 def main() -> None:

@@ -185,11 +185,12 @@ def _advice(word: str) -> str:
 
 def _runs_on(previous: str, gap: str, word: str, following: str) -> bool:
     """Whether a word might be the rest of the one before. Any gap but spaces says that it is not."""
-    spaced = not gap.strip(" ")
+    spaced = not gap.rstrip('"“').strip(" ")  # quotes that only open, as in Anna "K", part nothing
     if not _BARE_NAME.fullmatch(previous):
         return spaced and bool(_RUN_ON.fullmatch(f"{previous} {word}"))
     if re.fullmatch(r"[AKQJT]", word, re.IGNORECASE):  # an initial, also as in "Smith, J"
-        return spaced or (gap.startswith(", ") and not following.startswith(","))
+        in_a_row_of_cells = following.startswith(",") or (gap == "," and not following.startswith(" "))
+        return spaced or ((gap == "," or gap.startswith(", ")) and not in_a_row_of_cells)
     if re.fullmatch(r"[AKQJT][SHDC]", word, re.IGNORECASE):  # a card, unless it is "Lim Ah" or "Mary JD"
         return spaced and (word in ("Ah", "As", "Ad") or bool(_LINE_END.match(following)))
     return spaced and (word.isdigit() or (word.istitle() and word[:2].isalpha() and ":" not in word))

@@ -1,7 +1,6 @@
 """The rows of a CSV file, as spreadsheets and people save one."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -15,7 +14,7 @@ LONGEST_LINE = 100_000  # characters; a sheet's full width is 16,384 commas
 # A tab comes first, so that in a list of one column "Silva, Ana" stays one cell.
 _SEPARATORS = "\t,;|"
 _EXCELS_HINT = re.compile(r'\A"?sep=."?(?=\n)', re.IGNORECASE)
-_BLANK = re.compile(r"[\s,;|\ufeff\x1a]*")
+_REST_OF_A_FILLED_LINE = re.compile(r"[^\s,;|\ufeff\x1a].*\n?")
 
 
 class CsvRow(NamedTuple):
@@ -53,21 +52,29 @@ def csv_rows(text: str, source: object, fit: Callable[[list[CsvRow]], int]) -> I
     return _rows(text, source, max(_SEPARATORS, key=fit_of))
 
 
+def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each with its number. A sheet may be saved with millions of blank ones, which one search passes."""
+    number, counted = 1, 0
+    for rest in _REST_OF_A_FILLED_LINE.finditer(text):
+        start = text.rfind("\n", 0, rest.start()) + 1
+        number, counted = number + text.count("\n", counted, start), start
+        yield number, text[start : rest.end()]
+
+
 def _rows(text: str, source: object, separator: str) -> Iterator[CsvRow]:
     first = last = 0  # the lines of the row being read
     ended = False
 
     def lines() -> Iterator[str]:
         nonlocal first, last, ended
-        for number, line in enumerate(io.StringIO(text), 1):
+        for number, line in _filled_lines(text):
             if len(line) > LONGEST_LINE:
                 raise InputError(
                     f"{source}, row {number} is over the limit of {LONGEST_LINE:,} characters. "
                     "Check that it is the right file."
                 )
-            if not _BLANK.fullmatch(line):
-                first, last = first or number, number
-                yield line
+            first, last = first or number, number
+            yield line
         ended = True
 
     try:
