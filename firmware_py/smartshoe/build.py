@@ -10,13 +10,9 @@ import smartshoe
 import smartshoe_hardware
 import smartshoe_vision
 from smartshoe.config.reader import ReaderSettings
+from smartshoe.storage.files import sha256_of
 
 _SOURCE = (".py", ".js", ".html", ".css")
-
-
-def _hash_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _hash_of_all(suffixes: Iterable[str]) -> str:
@@ -28,7 +24,7 @@ def _hash_of_all(suffixes: Iterable[str]) -> str:
         for path in folder.rglob("*")
         if path.suffix in suffixes
     }
-    listing = "".join(f"{_hash_of(files[name])}  {name}\n" for name in sorted(files))
+    listing = "".join(f"{sha256_of(files[name])}  {name}\n" for name in sorted(files))
     return hashlib.sha256(listing.encode()).hexdigest()
 
 
@@ -40,4 +36,4 @@ def of_program() -> dict[str, str]:
 def of_table(reader: ReaderSettings, live: bool) -> dict[str, str]:
     """With the calibration and the learned deck, where the reader opens them."""
     stored = reader.opened(live)
-    return of_program() | {name: _hash_of(path) for name, path in stored.items() if path.is_file()}
+    return of_program() | {name: sha256_of(path) for name, path in stored.items() if path.is_file()}

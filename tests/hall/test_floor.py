@@ -338,7 +338,7 @@ def test_the_terminal_gets_no_control_codes(hall, capsys):
     terminal = HallTerminal(count(step=10).__next__)
     terminal({"event": "table", **hall.tiles()[0]})
     terminal.tick()
-    assert capsys.readouterr().out.endswith(" t: stopped, ?[2Jhello\n")
+    assert capsys.readouterr().out.endswith(" t: stopped, \ufffd[2Jhello\n")
 
 
 def test_the_terminal_tells_only_of_trouble_that_lasts_and_only_once(capsys):

@@ -10,11 +10,11 @@ import cv2
 import numpy as np
 
 from smartshoe.commissioning import hearing
-from smartshoe.commissioning.make_up import DECK, MakeUp, make_up
+from smartshoe.commissioning.make_up import MakeUp, make_up
 from smartshoe.commissioning.sources import video_frames
 from smartshoe.config import Config
 from smartshoe.config.camera import is_live
-from smartshoe.game.cards import Card
+from smartshoe.game.cards import DECK, Card
 from smartshoe.inputs.vision import open_stream
 from smartshoe.outputs.terminal.progress import say
 from smartshoe.table.alerts import ENDS_SHOE, Alert

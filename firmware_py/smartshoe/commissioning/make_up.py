@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from smartshoe.game.cards import RANKS, SUITS, UNKNOWN_SUIT, Card
-
-DECK = tuple(Card(rank, suit) for suit in SUITS for rank in RANKS)
+from smartshoe.game.cards import DECK, RANKS, UNKNOWN_SUIT, Card
 
 
 class MakeUp(NamedTuple):

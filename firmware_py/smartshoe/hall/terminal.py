@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from smartshoe.hall.subscriber import HallLine
 from smartshoe.hall.tiles import NEEDY
-from smartshoe.table.staff import is_printable
+from smartshoe.history.words import printable
 
 # Trouble that ends sooner needed nobody, or was old news from a table or a hall that is catching up.
 SETTLE_SECONDS = 3.0
@@ -51,5 +51,4 @@ class HallTerminal:
 
 def _say(text: str) -> None:
     # Alerts come from the network, and must not carry a terminal's control codes.
-    shown = "".join(letter if is_printable(letter) else "?" for letter in text)
-    print(time.strftime("%H:%M:%S"), shown, flush=True)
+    print(time.strftime("%H:%M:%S"), printable(text), flush=True)

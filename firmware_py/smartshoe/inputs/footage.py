@@ -11,6 +11,7 @@ from smartshoe.errors import InputError
 from smartshoe.inputs.tape import ClipKeeper, Tape, keep_still
 from smartshoe.inputs.vision import open_reader, open_stream, open_video
 from smartshoe.outputs.terminal.progress import counted
+from smartshoe.storage.files import sha256_of
 from smartshoe_vision.media.folders import list_pictures
 from smartshoe_vision.media.pictures import load_picture
 from smartshoe_vision.readings import Image, Reading, Status
@@ -45,7 +46,7 @@ class Film:
 
     @cached_property
     def _digest(self) -> str:
-        return _digest_of(self.path)
+        return sha256_of(self.path)
 
     def digest(self, dealt: int) -> str:
         return self._digest
@@ -104,7 +105,7 @@ class Stills:
     def digest(self, dealt: int) -> str:
         count = min(max(1, dealt), len(self._paths))
         for path in self._paths[len(self._chain) - 1 : count]:
-            own = _digest_of(path) if path.is_file() else ""  # one that has gone is refused in its turn
+            own = sha256_of(path) if path.is_file() else ""  # one that has gone is refused in its turn
             self._chain.append(hashlib.sha256((self._chain[-1] + own).encode()).hexdigest())
         return self._chain[count]
 
@@ -116,8 +117,3 @@ class Stills:
                 reading = Reading(verdict, 0, 0, picture, foreign=self._reader.foreign)
                 clip = keep_still(keeper, picture, reading, self._reader) if keeper else ""
                 yield Take(reading, dealt + count, clip=clip)
-
-
-def _digest_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

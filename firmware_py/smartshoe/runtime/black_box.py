@@ -18,6 +18,7 @@ from smartshoe.build import of_program
 from smartshoe.config.journal import JournalSettings
 from smartshoe.errors import InputError
 from smartshoe.history.passes import PassRecords, day_of
+from smartshoe.history.times import DAY_SECONDS
 from smartshoe.journal.clips import Clip, box_of, clip_path, stored_clips
 from smartshoe.journal.conditions import read_conditions, write_conditions
 from smartshoe.journal.store import Journal
@@ -137,7 +138,7 @@ class BlackBox:
 
     def _prune(self, last: int, expired: int, coming: int) -> None:
         """A clip goes with its card's picture. One beyond the journal's end has only its file's age."""
-        oldest, room = self._wall() - self._settings.picture_days * 86_400, self._most_bytes - coming
+        oldest, room = self._wall() - self._settings.picture_days * DAY_SECONDS, self._most_bytes - coming
         newest_first = sorted(stored_clips(self._journal.path), key=lambda one: (one[0] > last, -one[0]))
         kept = [math.inf]
         for entry, path in newest_first:

@@ -1,5 +1,6 @@
 """Reading text as people save it, and saving so that a power cut loses nothing."""
 
+import hashlib
 import os
 import sys
 import tempfile
@@ -35,6 +36,11 @@ def read_decoded(path: Path, limit: int, encoding: str | None = None) -> Decoded
         raise InputError(f"{path} is over the limit of {limit:,} bytes. Check that it is the right file.")
     text, assumed = decode(data, str(path), encoding)
     return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), assumed)
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
