@@ -63,6 +63,8 @@ def test_files_are_named_relative_to_the_configuration(load, tmp_path):
         ("[house]\nburn = 99", "house.burn cannot be 99"),
         ("[pins]\nshow = 6", "show and undo are both on GPIO 6"),
         ('table = "a/b"', "table: a table's name"),
+        ('table = "Salon\xa02"', r"Change 'Salon\xa02'"),
+        ('[money]\ntie_pays = "9"', "It should be 8 or 9, with no quotes."),
         ('display = ["lcd:/dev/x"]', "KIND:PORT"),
         ("house = 3", "a section, headed [house]"),
         ("mode = table", "line 1"),

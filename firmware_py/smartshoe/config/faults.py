@@ -75,7 +75,9 @@ def _in_words(place: Place, errors: list[ErrorDetails]) -> Iterator[str]:
             wants[repr(error["input"])[:60]].append(error["msg"].removeprefix("Input should be "))
     for given, forms in wants.items():
         want = f"a section, headed [{key}]" if key in SECTIONS else ", or ".join(dict.fromkeys(forms))
-        yield f"{key} cannot be {given}. It should be {want}."
+        quoted = re.fullmatch(r"'(\d+)'", given)
+        bare = ", with no quotes" if quoted and quoted[1] in re.findall(r"\d+", want) else ""
+        yield f"{key} cannot be {given}. It should be {want}{bare}."
 
 
 def _nearest(place: Place) -> str:

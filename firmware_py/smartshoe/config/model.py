@@ -75,7 +75,9 @@ class Config(Section):
     @classmethod
     def _fit_for_a_topic(cls, name: str) -> str:
         if not name.strip() or not is_name(name.strip(" ")) or set(name) & set("/+#"):
-            raise ValueError("a table's name is 1 to 40 printable characters, with no / + or #")
+            raise ValueError(
+                f"a table's name is 1 to 40 printable characters, with no / + or #. Change {name[:60]!r}"
+            )
         return name.strip()
 
     @field_validator("mode", "language", mode="before")
