@@ -222,6 +222,7 @@ def test_the_instructor_sets_watches_and_prints_an_exam_for_the_room(url, visit,
     desk.fill("[name=count]", "1")
     lose_a_reply(desk, "instructor/begin")
     desk.click("text=Start the exam")
+    expect(desk.locator("#results")).to_contain_text("Only this computer can open these pages")
     for name in ("Ana", "<b>Li"):
         phone = visit(url, 390, 664)
         phone.select_option("[name=listed]", name)

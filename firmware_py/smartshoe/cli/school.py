@@ -13,7 +13,7 @@ from rich.table import Table
 
 from smartshoe.cli import school_roll
 from smartshoe.cli.drill import RecordsOption
-from smartshoe.cli.options import ConfigOption, JsonOption, LogOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption, LogOption
 from smartshoe.cli.school_roll import ClassOption, Names, open_records
 from smartshoe.config import load_config
 from smartshoe.errors import InputError
@@ -35,9 +35,13 @@ OutOption = Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="Th
 
 
 def _standings(
-    config: Path | None, records: Path | None, names: Sequence[str] | None, group: str | None
+    config: Path | None,
+    encoding: str | None,
+    records: Path | None,
+    names: Sequence[str] | None,
+    group: str | None,
 ) -> list[Standing]:
-    school, kept = open_records(config, records, only_reading=True)
+    school, kept = open_records(config, encoding, records, only_reading=True)
     with kept:
         return standings_of(kept, school, names or (), group)
 
@@ -61,10 +65,11 @@ def list_(
     group: ClassOption = None,
     records: RecordsOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Show how each trainee stands."""
-    standings = _standings(config, records, names, group)
+    standings = _standings(config, encoding, records, names, group)
     if json:
         for standing in standings:
             print_json(standing.as_json())
@@ -96,10 +101,14 @@ def report(
     out: OutOption = Path("training-report.html"),
     records: RecordsOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Write a report to print: a page for the class and one for each trainee."""
-    standings, settings = _need_some(_standings(config, records, names, group)), load_config(config)
+    standings, settings = (
+        _need_some(_standings(config, encoding, records, names, group)),
+        load_config(config, encoding),
+    )
     page = printing.report(standings, settings.school, settings.rules().language, time.time())
     _save(out, ".html", page.encode(), "Open it in a browser to read or print it.", json)
 
@@ -114,10 +123,11 @@ def export_(
     ] = Path("training-results.csv"),
     records: RecordsOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Write the results as CSV, a row for each trainee."""
-    standings = _need_some(_standings(config, records, names, group))
+    standings = _need_some(_standings(config, encoding, records, names, group))
     data = export.as_csv((export.sitting_rows if sittings else export.trainee_rows)(standings))
     if str(out) != "-":
         _save(out, ".csv", data, "Open it in a spreadsheet.", json)
@@ -129,10 +139,13 @@ def export_(
 
 @command.command()
 def chart(
-    out: OutOption = Path("third-card-chart.html"), config: ConfigOption = None, json: JsonOption = False
+    out: OutOption = Path("third-card-chart.html"),
+    config: ConfigOption = None,
+    encoding: EncodingOption = None,
+    json: JsonOption = False,
 ) -> None:
     """Write the third-card chart, to print."""
-    page = printing.chart(load_config(config).rules().language)
+    page = printing.chart(load_config(config, encoding).rules().language)
     _save(out, ".html", page.encode(), "Open it in a browser to print it.", json)
 
 
@@ -143,10 +156,11 @@ def odds(
     ] = 100_000,
     seed: Annotated[int | None, typer.Option(metavar="N", min=0, max=MOST_SEED, help="Repeat a run.")] = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Show the exact odds, why Banker pays commission, and a simulated run that closes in on them."""
-    rules = load_config(config).rules()
+    rules = load_config(config, encoding).rules()
     exact, run = odds_lesson.exact(rules), odds_lesson.simulate(rules.decks, coups, seed)
     if json:
         print_json(exact)
@@ -178,6 +192,7 @@ def serve(
     records: RecordsOption = None,
     log: LogOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Serve the drills, the odds, the chart and the instructor's page."""
@@ -185,7 +200,7 @@ def serve(
     from smartshoe.school.pages import serve_drills  # the other commands are spared aiohttp's start-up
     from smartshoe.web.pin_codes import PinCodes
 
-    settings = load_config(config)
+    settings = load_config(config, encoding)
     pin_codes = PinCodes(settings.pin_file)
     with (
         logging_to(log, "school serve"),

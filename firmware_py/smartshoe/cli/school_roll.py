@@ -23,10 +23,10 @@ YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 
 def open_records(
-    config: Path | None, records: Path | None, only_reading: bool = False
+    config: Path | None, encoding: str | None, records: Path | None, only_reading: bool = False
 ) -> tuple[SchoolSettings, SchoolRecords]:
     """A mistyped name must not pass for an empty school."""
-    school = load_config(config).school
+    school = load_config(config, encoding).school
     if (path := records or school.records) and not path.exists():
         raise InputError(f"there are no records in {path}. Check the name, or enrol a class there first.")
     return school, SchoolRecords(path, only_reading=only_reading)
@@ -86,12 +86,13 @@ def rename(
     group: Annotated[str | None, typer.Option("--class", metavar="NAME", help="The new class.")] = None,
     records: RecordsOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Change a trainee's name, ID or class. The record stays, and the old name still finds it."""
     if (name, number, group) == (None, None, None):
         raise InputError("say what changes: give a new name, --id or --class.")
-    with open_records(config, records)[1] as kept:
+    with open_records(config, encoding, records)[1] as kept:
         person = kept.rename(trainee, name, number, group)
     print_json({"event": "renamed"} | _as_json(person)) if json else print(f"Now {_described(person)}.")
 
@@ -104,17 +105,19 @@ def merge(
     yes: YesOption = False,
     records: RecordsOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Join two records of one person, for good."""
-    with open_records(config, records)[1] as kept:
+    with open_records(config, encoding, records)[1] as kept:
         gone, stays = (_described(kept.roll().get(name)) for name in (trainee, into))
         if not yes:
             _confirm(f"Give all the sittings of {gone} to {stays}, for good?", "merged")
         person = kept.merge(trainee, into)
-    print_json({"event": "merged"} | _as_json(person)) if json else print(
-        f"Merged into {_described(person)}."
-    )
+    if json:
+        print_json({"event": "merged"} | _as_json(person))
+    else:
+        print(f"Merged into {_described(person)}.")
 
 
 def delete(
@@ -124,12 +127,13 @@ def delete(
     yes: YesOption = False,
     records: RecordsOption = None,
     config: ConfigOption = None,
+    encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Delete trainees and all their answers, for good."""
     if everyone == bool(names or group):
         raise InputError("say whom to delete: give names or --class, or else --all.")
-    with open_records(config, records)[1] as kept:
+    with open_records(config, encoding, records)[1] as kept:
         people = chosen(kept, names or (), group)
         labels = [person.label for person in people]
         who = ", ".join(labels[:10]) + (f" and {len(labels) - 10} more" if labels[10:] else "")

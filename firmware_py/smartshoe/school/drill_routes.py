@@ -12,7 +12,7 @@ from pydantic import Field
 from smartshoe.config.school import GUEST, SchoolSettings
 from smartshoe.errors import InputError
 from smartshoe.school.bodies import Body, answered, parsed
-from smartshoe.school.drills import DRILLS, MIXED, MOST_ROUNDS, MOST_SEED
+from smartshoe.school.drills import MOST_ROUNDS, MOST_SEED
 from smartshoe.school.names import clean_name
 from smartshoe.school.records import Attempt, SchoolRecords
 from smartshoe.school.sitting import DrillLine, Request, Sitting, StaleAnswerError
@@ -22,9 +22,7 @@ from smartshoe.web.server import Server
 
 MOST_SITTINGS = 500  # then the one that has been idle longest is closed; its answers are kept
 MOST_TRAINEES = 10_000
-ABANDONED_SECONDS = (
-    30 * 60
-)  # an exam that has been idle for so long no longer keeps its device from the chart
+ABANDONED_SECONDS = 30 * 60  # an exam idle for so long no longer keeps its device from the chart
 
 
 class _Who(Body):
@@ -132,11 +130,9 @@ class DrillRoutes:
             request = Request(room.paper.drill, name, exam=True, room=room.id)
             sitting = Sitting(request, self._rules, self._school, self._records, paper=room.paper)
             sitting.begin()
-        elif asked.drill in (*DRILLS, MIXED):
+        else:
             request = Request(asked.drill, name, asked.count, asked.every, asked.seed, asked.exam)
             sitting = Sitting(request, self._rules, self._school, self._records)
-        else:
-            raise InputError(f"The drills are {', '.join(DRILLS)} and {MIXED}.")
         self._hold(sitting)
         return sitting.opening() | {"sitting": sitting.ticket}
 

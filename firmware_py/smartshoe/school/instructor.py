@@ -12,7 +12,7 @@ from smartshoe.config.school import GUEST, SchoolSettings
 from smartshoe.errors import InputError
 from smartshoe.school import export, printing
 from smartshoe.school.bodies import Body, answered, parsed
-from smartshoe.school.drills import DRILLS, MIXED, MOST_ROUNDS, title_of
+from smartshoe.school.drills import MIXED, MOST_ROUNDS, title_of
 from smartshoe.school.names import name_key
 from smartshoe.school.records import Room, SchoolRecords
 from smartshoe.school.sitting import Request, new_paper
@@ -77,6 +77,7 @@ class InstructorPage:
         self, server: Server, gate: Gate, rules: Rules, school: SchoolSettings, records: SchoolRecords
     ) -> None:
         self._gate, self._rules, self._school, self._records = gate, rules, school, records
+        self._server = server
         routes: dict[str, tuple[type[Body], Callable[[Any], object]]] = {
             "watch": (_Watch, self._watch),
             "begin": (_Begin, self._begin),
@@ -119,8 +120,6 @@ class InstructorPage:
         return web.json_response({})
 
     def _begin(self, asked: _Begin) -> None:
-        if asked.drill not in (*DRILLS, MIXED):
-            raise InputError(f"The drills are {', '.join(DRILLS)} and {MIXED}.")
         if all(room.id <= asked.after for room in self._records.rooms(1)):
             request = Request(asked.drill, GUEST, None if asked.drill == MIXED else asked.count)
             self._records.begin_room(asked.group, new_paper(request, self._rules))
@@ -133,6 +132,7 @@ class InstructorPage:
             "rooms": [
                 heading(one, self._rules) | {"started": one.started, "open": one.open} for one in rooms
             ],
+            "url": self._server.url,
             "room": room and room.id,
             "results": self._results(room) if room else [],
             "pass_percent": self._school.pass_percent,

@@ -39,6 +39,10 @@ class Request:
     exam: bool = False
     room: int | None = None
 
+    def __post_init__(self) -> None:
+        if self.drill not in (*DRILLS, MIXED):
+            raise InputError(f"The drills are {', '.join(DRILLS)} and {MIXED}.")
+
 
 def new_paper(request: Request, rules: Rules) -> Paper:
     """An exam's, with a seed that nobody knows unless one was asked for."""

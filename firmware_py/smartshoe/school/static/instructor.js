@@ -57,7 +57,14 @@ function drawResult(room, each) {
   );
 }
 
-function drawResults(room, { rooms, results, pass_percent: mark }) {
+// On the serving computer, the page's own address is of no use to a phone.
+function howToJoin(served) {
+  const address = [location.origin, served].find((each) => !/^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(each).hostname));
+  if (!address) return ["Only this computer can open these pages. For the room, serve them with ", h("b", {}, "--web 0.0.0.0:8080"), "."];
+  return ["Trainees open ", h("b", {}, `${address}/school`), ", pick their names and join."];
+}
+
+function drawResults(room, { url, rooms, results, pass_percent: mark }) {
   const count = (test) => results.filter(test).length;
   const sitting = count((each) => each.sitting);
   const end = async () =>
@@ -72,7 +79,7 @@ function drawResults(room, { rooms, results, pass_percent: mark }) {
       room.open ? button("End the exam", end) : button("Print the results", () => print(), { class: "primary" }),
     ),
     h("p", { class: "muted" }, `${when(room)} · ${room.questions} questions · pass mark ${mark}% · ${count((each) => each.result === "pass")} passed, ${count((each) => each.result === "fail")} failed`),
-    room.open && h("p", {}, "Trainees open ", h("b", {}, `${location.origin}/school`), ", pick their names and join. Practice and the chart are shut until you end it."),
+    room.open && h("p", {}, ...howToJoin(url), " Practice and the chart are shut until you end it."),
     h("table", {}, h("thead", {}, row("th", "Trainee", "Right", "Result", "")), h("tbody", {}, results.map((each) => drawResult(room, each)))),
     h("p", { class: "signed" }, "Instructor's signature"),
     !rooms[0].open && rooms.length > 1 && h("select", { "aria-label": "Earlier exams", onchange: pick }, rooms.map((one) => option(one.id, `${when(one)} · ${one.title}`, one.id === room.id))),
