@@ -124,6 +124,11 @@ def test_a_class_that_has_moved_keeps_its_records(records):
     assert listed(records) == [Trainee("Li", "", "B")]
 
 
+def test_a_name_without_its_joiner_may_be_the_same_person(records):
+    (first,), (second,) = (records.enrol([Trainee(name)]) for name in ("علی\u200cرضا", "علیرضا"))
+    assert second.like == first.person
+
+
 @pytest.mark.parametrize("typed", ["Jose Nunez", "NUÑEZ, José", "Jose Nunes", "José"])
 def test_a_near_name_is_offered_and_not_assumed(records, typed):
     records.enrol([Trainee("José Núñez"), Trainee("Ana Silva")])

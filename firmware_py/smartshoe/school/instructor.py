@@ -14,7 +14,7 @@ from smartshoe.school import export, printing
 from smartshoe.school.bodies import Body, answered, parsed
 from smartshoe.school.drills import MIXED, MOST_ROUNDS, title_of
 from smartshoe.school.names import name_key
-from smartshoe.school.records import Room, SchoolRecords
+from smartshoe.school.records import RoomExam, SchoolRecords
 from smartshoe.school.sitting import Request, new_paper
 from smartshoe.school.standing import Exam, Standing, standings_of
 from smartshoe.table.house import Rules
@@ -66,7 +66,7 @@ class _Class(Body):
     group: str | None = None
 
 
-def heading(room: Room, rules: Rules) -> dict[str, Any]:
+def heading(room: RoomExam, rules: Rules) -> dict[str, Any]:
     """What anyone may know of the room's exam. Its seed would give the questions away."""
     title = in_terms(title_of(room.paper.drill), rules.language)
     return {"id": room.id, "title": title, "class": room.group, "questions": room.paper.questions}
@@ -141,7 +141,7 @@ class InstructorPage:
             ],
         }
 
-    def _results(self, room: Room) -> list[dict[str, Any]]:
+    def _results(self, room: RoomExam) -> list[dict[str, Any]]:
         """Everyone in the class, and anyone else who joined."""
         attempts = {attempt.trainee: attempt for attempt in self._records.in_room(room.id)}
         results = []

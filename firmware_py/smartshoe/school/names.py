@@ -4,6 +4,7 @@ import unicodedata
 
 from smartshoe.config.school import GUEST
 from smartshoe.errors import InputError
+from smartshoe.table.staff import folded
 
 LONGEST_NAME = 100
 
@@ -23,6 +24,6 @@ def name_key(name: str) -> str:
 
 
 def rough_key(name: str) -> str:
-    """The same for names that differ in accents, punctuation or order, and so may be one person's."""
-    letters = (c for c in unicodedata.normalize("NFKD", name_key(name)) if not unicodedata.combining(c))
+    """The same for names that differ in accents, joiners, punctuation or order, so may be one person's."""
+    letters = (c for c in unicodedata.normalize("NFKD", folded(name)) if not unicodedata.combining(c))
     return " ".join(sorted("".join(c if c.isalnum() else " " for c in letters).split()))

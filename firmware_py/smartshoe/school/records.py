@@ -62,7 +62,7 @@ class Attempt(NamedTuple):
     resumable: bool
 
 
-class Room(NamedTuple):
+class RoomExam(NamedTuple):
     """One exam that the instructor has set for everyone."""
 
     id: int
@@ -248,16 +248,16 @@ class SchoolRecords(SchoolStore):
         )
         return next((one for one in self._attempts(ending, self._id_of(who), drill) if one.resumable), None)
 
-    def rooms(self, most: int) -> list[Room]:
+    def rooms(self, most: int) -> list[RoomExam]:
         """The latest first. Only that one can be open."""
         return [
-            Room(id_, group, paper, started, not closed and self._is_recent(started))
+            RoomExam(id_, group, paper, started, not closed and self._is_recent(started))
             for id_, group, paper, started, closed, _ in self._read(
                 "room", _ROOM, "ORDER BY id DESC LIMIT ?", most
             )
         ]
 
-    def open_room(self) -> Room | None:
+    def open_room(self) -> RoomExam | None:
         return next((room for room in self.rooms(1) if room.open), None)
 
     def begin_room(self, group: str, paper: Paper) -> None:
