@@ -7,6 +7,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 from functools import cache
 
 import cv2
@@ -205,3 +206,8 @@ def test_an_unreadable_picture_is_refused_before_any_card_is_dealt(command, tmp_
     done = command("run", "--stills", folder, "--journal", tmp_path / "j.db", "--json")
     assert (done.status, done.out, (tmp_path / "j.db").exists()) == (2, "", False)
     assert "4.png is damaged or cut off" in done.err
+
+
+def test_a_table_that_reads_no_file_loads_no_decoder():
+    code = "import sys, smartshoe.runtime.run; print({'PIL', 'av', 'natsort'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -12,8 +12,6 @@ from smartshoe.inputs.tape import ClipKeeper, Tape, keep_still
 from smartshoe.inputs.vision import open_reader, open_stream, open_video
 from smartshoe.outputs.terminal.progress import counted
 from smartshoe.storage.files import sha256_of
-from smartshoe_vision.media.folders import list_pictures
-from smartshoe_vision.media.pictures import load_picture
 from smartshoe_vision.readings import Image, Reading, Status
 
 
@@ -93,11 +91,15 @@ class Stills:
     unit = "pictures"
 
     def __init__(self, path: Path, settings: ReaderSettings, progress: bool) -> None:
-        self.path, self._progress = path, progress
+        # Here, so that a table with a camera or typed cards starts without the decoders.
+        from smartshoe_vision.media.folders import list_pictures
+        from smartshoe_vision.media.pictures import load_picture
+
+        self.path, self._progress, self._load = path, progress, load_picture
         self._paths, self._reader = list_pictures(path), open_reader(settings)
         self._chain = [""]
         for one in self._counted(self._paths, "pictures checked"):
-            load_picture(one)
+            self._load(one)
 
     def _counted(self, paths: list[Path], what: str) -> Iterable[Path]:
         return counted(paths, len(paths), what) if self._progress else paths
@@ -111,7 +113,7 @@ class Stills:
 
     def after(self, dealt: int, frame: int, keeper: ClipKeeper | None = None) -> Iterator[Take]:
         for count, path in enumerate(self._counted(self._paths[dealt:], "pictures"), 1):
-            picture = load_picture(path)
+            picture = self._load(path)
             verdict = self._reader.read(picture)
             if verdict.status is not Status.EMPTY:
                 reading = Reading(verdict, 0, 0, picture, foreign=self._reader.foreign)
