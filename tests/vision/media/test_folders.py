@@ -1,12 +1,14 @@
 import os
+import shutil
 
+import cv2
 import pytest
 
 from smartshoe_vision.errors import VisionError
 from smartshoe_vision.media import folders
 from smartshoe_vision.media.folders import list_pictures
-from tests.vision.footage import write_video
-from tests.vision.media.samples import PICTURE, encoded
+from tests.vision.footage import corner, write_video
+from tests.vision.media.samples import HEIC, PICTURE, encoded
 
 
 def listed(folder, pictures="", others=""):
@@ -41,11 +43,30 @@ def test_what_lies_beside_pictures_is_passed_over(tmp_path):
     assert listed(tmp_path, "1.jpg") == "1.jpg"
 
 
-@pytest.mark.parametrize("twin", ["1.HEIC", "1.dng", "1.jpg.bak", "1.jpg~"])
-def test_a_picture_that_is_saved_twice_is_not_dealt_twice(tmp_path, twin):
-    with pytest.raises(VisionError, match="saved twice") as caught:
-        listed(tmp_path, f"1.jpg 2.jpg {twin}")
-    assert twin in str(caught.value)
+@pytest.mark.parametrize("twin", ["1.HEIC", "1.png", "1.jpg.bak", "1.jpg~"])
+def test_a_picture_that_is_saved_twice_is_dealt_once(tmp_path, twin):
+    shutil.copy(HEIC, tmp_path / twin)
+    cv2.imwrite(str(tmp_path / "1.jpg"), corner("9H"), [cv2.IMWRITE_JPEG_QUALITY, 70])
+    assert listed(tmp_path, "2.jpg", "2.CR3") == "1.jpg 2.jpg"
+
+
+def test_two_cards_under_one_name_are_refused(tmp_path):
+    shutil.copy(HEIC, tmp_path / "1.HEIC")
+    cv2.imwrite(str(tmp_path / "1.jpg"), corner("8H"))
+    with pytest.raises(VisionError, match=r"1\.jpg and 1\.HEIC have one name"):
+        listed(tmp_path)
+
+
+def test_a_document_is_refused_only_where_it_takes_a_pictures_place(tmp_path):
+    assert listed(tmp_path, "card9.jpg", "card9.pdf shoe1.pdf") == "card9.jpg"
+    with pytest.raises(VisionError, match=r"card10\.PDF is numbered among the pictures"):
+        listed(tmp_path, others="card10.PDF")
+
+
+def test_a_picture_that_is_still_in_the_cloud_is_refused(tmp_path):
+    assert listed(tmp_path, "2.jpg", ".notes.txt.icloud") == "2.jpg"
+    with pytest.raises(VisionError, match=r"1\.HEIC\.icloud stands for a picture"):
+        listed(tmp_path, others=".1.HEIC.icloud")
 
 
 @pytest.mark.parametrize("names", ["1.jpg 2.jpg 3.jpg", "1 2 3"])

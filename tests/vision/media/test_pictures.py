@@ -12,6 +12,8 @@ from smartshoe_vision.media.pictures import MAX_PICTURE_BYTES, is_picture, is_so
 from tests.vision.footage import corner
 from tests.vision.media.samples import HEIC, PICTURE, encoded, refusal
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:PIL")  # pytest drops the module's own filter
+
 KINDS = [".jpg", ".png", ".bmp", ".webp", ".tif", ".ppm"]
 
 
@@ -130,3 +132,21 @@ def test_a_format_that_is_not_read_is_named(tmp_path):
     PIL.Image.fromarray(PICTURE).save(path := tmp_path / "card.gif")
     with pytest.raises(VisionError, match=r"card\.gif is not a picture that can be read"):
         load_picture(path)
+
+
+@pytest.mark.parametrize("kind", [".tif", ".png", ".webp"])
+def test_several_pictures_in_one_file_are_refused(tmp_path, capfd, kind):
+    first, second = PIL.Image.fromarray(PICTURE), PIL.Image.fromarray(~PICTURE)
+    first.save(path := tmp_path / f"cards{kind}", save_all=True, append_images=[second])
+    assert "holds several pictures" in refusal(path, capfd)
+
+
+def test_a_preview_is_no_second_picture_and_does_not_stand_for_a_raw_one(tmp_path, capfd):
+    whole, preview = PIL.Image.fromarray(PICTURE), PIL.Image.new("RGB", (16, 12))
+    reduced = {"tiffinfo": {254: 1}}  # TIFF 6.0, NewSubfileType
+    preview.save(path := tmp_path / "card.dng", "TIFF", **reduced)
+    assert "raw file" in refusal(path, capfd)
+    preview.encoderinfo = reduced
+    for kind in (".tif", ".mpo"):
+        whole.save(path := tmp_path / f"card{kind}", save_all=True, append_images=[preview])
+        assert load_picture(path).shape == PICTURE.shape

@@ -21,10 +21,14 @@ def filmed(path, codec="libx264", steps=range(20), sound=0, **options):
             out.mux(video.encode(frame))
         out.mux(video.encode())
         if audio:
-            silence = av.AudioFrame.from_ndarray(np.zeros((1, 32_000 * sound), np.float32), "fltp", "mono")
-            silence.sample_rate, silence.pts = 32_000, 0
-            out.mux(audio.encode(silence) + audio.encode())
+            out.mux(silence(audio, sound))
     return path
+
+
+def silence(audio, seconds):
+    frame = av.AudioFrame.from_ndarray(np.zeros((1, 32_000 * seconds), np.float32), "fltp", "mono")
+    frame.sample_rate, frame.pts = 32_000, 0
+    return audio.encode(frame) + audio.encode()
 
 
 def times(path):
@@ -130,3 +134,17 @@ def test_a_playlist_opens_no_other_file(tmp_path, capfd):
     filmed(tmp_path / "other.mp4")
     (path := tmp_path / "list.mp4").write_text("ffconcat version 1.0\nfile other.mp4\n")
     assert "not a picture or video" in refusal(path, capfd)
+
+
+def test_a_title_need_not_be_unicode(tmp_path):
+    path = filmed(tmp_path / "shoe.mkv", write_crc32="0")
+    path.write_bytes(path.read_bytes().replace(b"Lavf", "Café".encode("cp1252")))
+    assert times(path) == TENTHS
+
+
+def test_a_songs_cover_is_no_video(tmp_path, capfd):
+    with av.open(str(path := tmp_path / "song.mkv"), "w") as out:
+        audio = out.add_stream("ac3", 32_000, layout="mono")
+        out.add_attachment("cover.jpg", "image/jpeg", encoded(".jpg"))
+        out.mux(silence(audio, 1))
+    assert "holds no video" in refusal(path, capfd)

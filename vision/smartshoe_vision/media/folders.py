@@ -1,26 +1,38 @@
-"""Which files of a folder are its pictures, and their order. One left out would put a shoe out of step."""
+"""Which files of a folder are its pictures, and their order.
+
+One left out, or one dealt twice, would put a shoe out of step.
+"""
 
 import re
+from collections import defaultdict
+from collections.abc import Set
 from pathlib import Path
 
+import cv2
 from natsort import natsorted
 
 from smartshoe_vision.errors import VisionError
-from smartshoe_vision.media.pictures import is_picture
+from smartshoe_vision.media.pictures import PICTURE_FORMATS, is_picture, load_picture
+from smartshoe_vision.readings import Image
 
 MAX_FOLDER_PICTURES = 100_000
+_SOURCES = "psd|xcf|raw|dng|arw|cr[23w]|nef|nrw|orf|pef|raf|rw2|srw"  # what a picture is exported from
+_SOURCE_SUFFIX = re.compile(rf"\.({_SOURCES})", re.IGNORECASE)
 # A file so named is meant as a picture, even if it is damaged or in a format that is not read.
 _PICTURE_SUFFIX = re.compile(
     r"\.(p?jpe?g|jpe|jf?if|mpo|hei[cf]|hif|avif|a?png|webp|tiff?|bmp|dib|p[abgnp]m"
-    r"|gif|jxl|jp2|j2k|jxr|tga|pcx|qoi|exr|psd|xcf|raw|dng|arw|cr[23w]|nef|nrw|orf|pef|raf|rw2|srw)",
+    rf"|gif|jxl|jp2|j2k|jxr|tga|pcx|qoi|exr|{_SOURCES})",
     re.IGNORECASE,
 )
+_DOCUMENT_SUFFIXES = {".pdf", ".svg", ".eps"}  # a card's scan if numbered as the pictures are, or else notes
+_COMPARED_SIZE = (128, 128)  # pixels; compression averages out, and an index still covers several
+_COPY_SLACK = 32  # grey levels that saving again may move one of them by; other ink moves it by far more
 
 
 def list_pictures(folder: Path) -> list[Path]:
     """All that is a picture by its content or its name, in natural order: 2.jpg comes before 10.jpg."""
     try:
-        paths = [path for path in folder.iterdir() if not path.name.startswith(".")]
+        paths = [path for path in folder.iterdir() if not _is_hidden(path)]
         named = {path for path in paths if _PICTURE_SUFFIX.fullmatch(path.suffix)}
         _check_count(folder, len(named))
         known = named | {path for path in paths if path not in named and is_picture(path)}
@@ -32,9 +44,18 @@ def list_pictures(folder: Path) -> list[Path]:
     if not pictures:
         raise VisionError(f"{folder} holds no pictures. Name the folder that has the JPEG or PNG files.")
     _check_count(folder, len(pictures))
-    pictures = natsorted(sorted(pictures, key=lambda path: path.name), key=lambda p: _title(p).casefold())
-    _check_for_twins(pictures)
-    return pictures
+    titled = defaultdict[str, list[Path]](list)
+    for path in pictures:
+        titled[_title(path)].append(path)
+    _check_for_scans(titled.keys(), paths)
+    return [_one_of(titled[title]) for title in natsorted(sorted(titled), key=str.casefold)]
+
+
+def _is_hidden(path: Path) -> bool:
+    """iCloud leaves .1.jpg.icloud in the place of a picture that it has not downloaded."""
+    if path.suffix == ".icloud" and _PICTURE_SUFFIX.fullmatch(Path(path.stem).suffix):
+        raise VisionError(f"{path} stands for a picture that is still in iCloud. Download the folder first.")
+    return path.name.startswith(".")
 
 
 def _check_count(folder: Path, count: int) -> None:
@@ -42,18 +63,42 @@ def _check_count(folder: Path, count: int) -> None:
         raise VisionError(f"{folder} is over the limit of {MAX_FOLDER_PICTURES:,} pictures. Split it.")
 
 
+def _check_for_scans(titles: Set[str], paths: list[Path]) -> None:
+    series = set(map(_unnumbered, titles))
+    for path in paths:
+        alone = path.suffix.lower() in _DOCUMENT_SUFFIXES and path.stem not in titles
+        if alone and _unnumbered(path.stem) in series:
+            raise VisionError(
+                f"{path} is numbered among the pictures, but cannot be read. "
+                f"Save it as {PICTURE_FORMATS}, or move it out of the folder."
+            )
+
+
+def _unnumbered(title: str) -> str:
+    return re.sub(r"\d+", "0", title)
+
+
 def _title(path: Path) -> str:
-    """The name less its format. In card.7, the end is a number and no format."""
-    return path.stem if path.suffix[1:2].isalpha() else path.name
+    """The name less its formats, of which 1.jpg.bak has two. In card.7, the end is a number and no format."""
+    if not path.suffix[1:2].isalpha():
+        return path.name
+    rest = Path(path.stem)
+    return rest.stem if _PICTURE_SUFFIX.fullmatch(rest.suffix) else path.stem
 
 
-def _check_for_twins(pictures: list[Path]) -> None:
-    """A HEIC or raw file beside its JPEG, or 1.jpg.bak beside 1.jpg, would deal one card twice."""
-    first: dict[str, Path] = {}
-    for path in pictures:
-        for name in (_title(path), path.name):
-            if (twin := first.setdefault(name, path)) != path:
-                raise VisionError(
-                    f"{twin} and {path.name} may be one picture, saved twice. "
-                    "Move one out of the folder, or rename it if they are different cards."
-                )
+def _one_of(namesakes: list[Path]) -> Path:
+    """A JPEG often lies beside the HEIC or the raw file that it came from, and they are one card."""
+    exported = [path for path in namesakes if not _SOURCE_SUFFIX.fullmatch(path.suffix)] or namesakes
+    first, *copies = sorted(exported, key=lambda path: (len(path.name), path.name))
+    for copy in copies:
+        if cv2.absdiff(_thumbnail(first), _thumbnail(copy)).max() > _COPY_SLACK:
+            raise VisionError(
+                f"{first} and {copy.name} have one name but are different pictures. "
+                "Move one out of the folder, or rename it if they are two cards."
+            )
+    return first
+
+
+def _thumbnail(path: Path) -> Image:
+    grey = cv2.cvtColor(load_picture(path), cv2.COLOR_BGR2GRAY)
+    return cv2.resize(grey, _COMPARED_SIZE, interpolation=cv2.INTER_AREA)

@@ -10,7 +10,7 @@ import numpy as np
 import pi_heif
 import PIL.Image
 import simplejpeg
-from PIL import ImageOps, PngImagePlugin, TiffImagePlugin
+from PIL import ExifTags, ImageOps, ImageSequence, PngImagePlugin, TiffImagePlugin
 
 from smartshoe_vision.errors import VisionError
 from smartshoe_vision.media.files import AGAIN, check_file
@@ -28,6 +28,7 @@ _BAND = 256  # rows converted at a time, so that a large picture is not held fou
 _HEAD = 256  # bytes, within which a binary header has a zero
 _LOST_DATA = re.compile(r"premature end|bad huffman|instead of RST", re.IGNORECASE)
 
+PIL.Image.init()
 pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 PIL.Image.MAX_IMAGE_PIXELS = None  # ours is lower, and its message gives the size
 PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # editors keep megabytes of notes in one
@@ -40,13 +41,14 @@ def is_picture(path: Path) -> bool:
     if path.suffix.lower() in MOTION_JPEG or not path.is_file():
         return False
     try:
-        with PIL.Image.open(path, formats=_DECODERS):
-            return True
-    except (PIL.UnidentifiedImageError, PermissionError):
-        return False
-    except Exception:  # a decoder took it and failed: a damaged picture, or text that starts with BM or P1
         with path.open("rb") as file:
-            return b"\0" in file.read(_HEAD)
+            head = file.read(_HEAD)
+        if b"\0" in head:  # by its signature alone, as some decoders open a file by reading all of it
+            return any(accepts and accepts(head) for _, accepts in map(PIL.Image.OPEN.__getitem__, _DECODERS))
+        with PIL.Image.open(path, formats=_DECODERS):  # a PPM, or text that starts with BM or P1
+            return True
+    except (OSError, ValueError):
+        return False
 
 
 def load_picture(path: Path) -> Image:
@@ -91,12 +93,33 @@ def _check(path: Path) -> None:
             raise VisionError(f"{path} has signed or 32-bit samples. Save it with 8 or 16 bits.")
         if picture.format in _JPEGS and _has_lost_data(path.read_bytes()):
             raise EOFError
-        if isinstance(picture, TiffImagePlugin.TiffImageFile):  # libtiff would print a complaint of its own
-            tags = picture.tag_v2
-            strips = tags.get(TiffImagePlugin.STRIPOFFSETS, ()), tags.get(TiffImagePlugin.STRIPBYTECOUNTS, ())
-            if any(start + length > path.stat().st_size for start, length in zip(*strips, strict=False)):
-                raise EOFError
+        if isinstance(picture, TiffImagePlugin.TiffImageFile):
+            _check_tiff(path, picture)
+        if _holds_several(picture):
+            raise VisionError(f"{path} holds several pictures. Save each one in a file of its own.")
         picture.verify()
+
+
+def _check_tiff(path: Path, picture: TiffImagePlugin.TiffImageFile) -> None:
+    if _is_preview(picture):
+        raise VisionError(f"{path} is a camera's raw file. Save it as {PICTURE_FORMATS}.")
+    tags = picture.tag_v2
+    strips = tags.get(TiffImagePlugin.STRIPOFFSETS, ()), tags.get(TiffImagePlugin.STRIPBYTECOUNTS, ())
+    if max(map(sum, zip(*strips, strict=False)), default=0) > path.stat().st_size:
+        raise EOFError  # libtiff would print a complaint of its own
+
+
+def _is_preview(page: TiffImagePlugin.TiffImageFile) -> bool:
+    return bool(page.tag_v2.get(ExifTags.Base.NewSubfileType, 0) & 1)
+
+
+def _holds_several(picture: PIL.Image.Image) -> bool:
+    """Pages or an animation, of which only the first would be dealt. A phone's extras show one scene."""
+    if picture.format in ("MPO", "HEIF") or not getattr(picture, "is_animated", False):
+        return False
+    if not isinstance(picture, TiffImagePlugin.TiffImageFile):
+        return True
+    return sum(not _is_preview(picture) for _ in ImageSequence.Iterator(picture)) > 1
 
 
 def _has_lost_data(jpeg: bytes) -> bool:

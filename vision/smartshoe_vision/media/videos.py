@@ -6,6 +6,7 @@ from pathlib import Path
 import av
 import numpy as np
 from av.container import InputContainer
+from av.stream import Disposition
 from av.video.reformatter import VideoReformatter
 
 from smartshoe_vision.errors import VisionError
@@ -17,6 +18,8 @@ from smartshoe_vision.readings import Image
 
 MAX_FPS = 2000  # a file that states more has given its clock's rate, not its frames'
 _USUAL_FPS = 30.0  # for a file that states none
+# A stream may change its size on the way. Twice the limit allows for the decoder's padding.
+_DECODER_LIMIT = {"max_pixels": str(2 * MAX_FRAME_PIXELS)}
 
 # FFmpeg's names for the formats. Among its others are playlists, which would open more files or the network.
 _BARE = ("mjpeg", "jpeg_pipe", "h264", "hevc")  # no container says when each frame was taken
@@ -72,6 +75,7 @@ class Video:
             return av.open(
                 str(self.path.resolve()),  # an absolute path can't be taken for a URL
                 container_options=options | {"format_whitelist": ",".join(formats)},
+                options=_DECODER_LIMIT,  # opening decodes a frame
                 metadata_errors="replace",
             )
         except av.FFmpegError as error:
@@ -81,7 +85,9 @@ class Video:
             ) from error
 
     def _picture_stream(self, container: InputContainer) -> av.VideoStream:
-        stream = next(iter(container.streams.video), None)
+        stream = next(
+            (s for s in container.streams.video if Disposition.attached_pic not in s.disposition), None
+        )
         if stream is None or stream.codec_context is None:
             raise VisionError(f"{self.path} is cut off, or holds no video that can be decoded. {AGAIN}")
         if stream.width * stream.height > MAX_FRAME_PIXELS:
@@ -97,8 +103,7 @@ class Video:
             stream = self._picture_stream(container)
             # One decoding thread costs least in all, and leaves the other cores to the table.
             stream.codec_context.thread_count = 1
-            # A stream may change its size on the way. Twice the limit allows for the decoder's padding.
-            stream.codec_context.options = {"max_pixels": str(2 * MAX_FRAME_PIXELS)}
+            stream.codec_context.options = dict(_DECODER_LIMIT)
             try:
                 for frame in container.decode(stream):
                     if frame.is_corrupt:
