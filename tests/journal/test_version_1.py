@@ -2,8 +2,13 @@
 
 import json
 import shutil
+from contextlib import closing
 from pathlib import Path
 
+import pytest
+
+from smartshoe.journal import place
+from smartshoe.journal.database import JournalError
 from smartshoe.journal.records import JournalRecords
 from smartshoe.journal.store import Journal
 from smartshoe.journal.verify import verify
@@ -31,6 +36,16 @@ def test_a_version_1_journal_verifies_and_resumes_in_mid_coup(path, command, sma
         (2, 3, "banker", "Ana"),
     ]
     assert command("verify", "--journal", path, "--head", before["head"]).status == 0
+
+
+def test_a_hard_link_is_no_way_past_the_first_releases_lock(path, tmp_path):
+    shutil.copy(SAMPLE, path)
+    (link := tmp_path / "link").hardlink_to(path)
+    with closing(place.lock(path)), pytest.raises(JournalError, match="hard link"):
+        Journal.open(link)
+    assert path.read_bytes() == SAMPLE.read_bytes()
+    with Journal.open(path) as journal:
+        assert not journal.broken
 
 
 def test_an_upgrade_in_place_changes_no_row_and_keeps_the_stream(path):

@@ -20,8 +20,8 @@ def lock(path: Path, remedy: str = "Stop that one, or name another file.") -> sq
     """Hold the right to write until the result is closed or the process dies.
 
     SQLite's own lock, on an empty companion file, works on every system and leaves the journal to readers.
-    It must stay this lock: an earlier release would not see flock, and filelock's SQLite lock may link to the
-    file, which moves the change time that `continuity` goes by.
+    It must stay this lock. An earlier release would not see flock. filelock's SQLite lock links to the file
+    in a group's folder, which moves the change time that `continuity` goes by.
     """
     holder = connect(beside(path, ".lock"), "mode=rwc", timeout=0.25)
     try:

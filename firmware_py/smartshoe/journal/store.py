@@ -27,6 +27,7 @@ from smartshoe.journal.database import (
     explained,
     open_to_read,
     read_head,
+    read_home,
 )
 from smartshoe.journal.entries import checked_entry, read_notes
 from smartshoe.journal.expiry import Expiry
@@ -82,10 +83,13 @@ class Journal:
         self, path: Path, settings: JournalSettings, clock: Callable[[], float], held: ExitStack
     ) -> None:
         self.path, self._settings = path, settings
-        if not place.is_vacant(path):
-            open_to_read(path).close()  # leave no lock file beside what is not ours
-        beside(path, "").parent.mkdir(parents=True, exist_ok=True)
         had_lock = beside(path, ".lock").exists()
+        if not place.is_vacant(path):
+            with closing(open_to_read(path)) as db:  # leave no lock file beside what is not ours
+                # Format 1 records no home, so only its lock shows under which name it may be in use.
+                if path.stat().st_nlink > 1 and not had_lock and not read_home(db):
+                    raise JournalError(f"{path} is a hard link to a journal. Use its first name, or a copy.")
+        beside(path, "").parent.mkdir(parents=True, exist_ok=True)
         held.callback(place.lock(path).close)
         found = continuity.look(path, had_lock)
         created = place.is_vacant(path)
