@@ -1,9 +1,12 @@
 import base64
 import json
 import os
+import re
+import subprocess
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from urllib.request import Request, urlopen
 
 import cv2
 import numpy as np
@@ -21,8 +24,9 @@ from smartshoe.game.cards import DECK, Card
 from smartshoe.table.inputs import Report, Sender
 from smartshoe_vision.readings import Status, Verdict
 from smartshoe_vision.stream import Stream
+from tests.conftest import COMMAND
 
-SEED = 1
+SEED = 2197  # its first two shoes each burn only one card, and filming a card is slow
 
 
 class Listener(list):
@@ -61,15 +65,26 @@ def assert_dealt_from_the_pack(coups):
     assert len(cards) >= 8 and [card[0] for card in cards] == [pack.draw().rank for _ in cards]
 
 
-def test_the_command_prints_only_json_and_leaves_no_file(smartshoe, tmp_path, monkeypatch):
+def test_the_command_prints_a_link_that_unlocks_then_only_json_and_leaves_no_file(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
-    done = smartshoe("demo", "--seed", SEED, "--coups", 3, "--fast", "--json")
-    events = Listener(map(json.loads, done.stdout.splitlines()))
-    assert done.returncode == 0 and events[0]["simulated"]
-    assert [coup["number"] for coup in events.of("coup")] == [1, 2, 3]
+    command = [COMMAND, "demo", "--seed", str(SEED), "--fast", "--json", "--web", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert "simulated" in process.stderr.readline()
+            url, pin = re.search(r"(http://127.0.0.1:\d+)/demo#pin=(\d+)", process.stderr.readline()).groups()
+            body, headers = json.dumps({"pin": pin}).encode(), {"Content-Type": "application/json"}
+            with urlopen(Request(f"{url}/api/unlock", body, headers)) as reply:
+                assert json.load(reply)["role"] == "croupier"
+            events = Listener()
+            for event in map(json.loads, process.stdout):
+                events.append(event)
+                if event["event"] == "coup" and event["number"] == 2:
+                    process.terminate()
+            assert process.wait() == 0
+        finally:
+            process.kill()
     assert_dealt_from_the_pack(events.of("coup"))
-    assert events[-1]["wrong"] == 0 and events[-1]["right"] >= 12
-    assert "simulated" in done.stderr and "http://127.0.0.1:" in done.stderr
+    assert events[0]["simulated"] and events[-1]["wrong"] == 0 and events[-1]["right"] >= 10
     assert not [*tmp_path.iterdir(), *Path(os.environ["XDG_DATA_HOME"]).parent.iterdir()]
 
 
@@ -102,29 +117,25 @@ def test_an_unshuffled_pack_ends_the_shoe_and_the_demo_goes_on():
     assert heard.of("coup")[-1]["shoe"] == 2
 
 
-@pytest.mark.parametrize("fault", ["misread", "missed", "doubled"])
-def test_a_fault_of_the_reader_is_counted_and_put_right(monkeypatch, fault):
+def test_a_card_misread_missed_or_doubled_is_counted_and_put_right(monkeypatch):
     usual_fitting()  # while the reader is sound
     feed, count = Stream.feed, Counter()
 
     def faulty(stream, *frame):
         readings = feed(stream, *frame)
         count["readings"] += len(readings)
-        if not readings or count["readings"] != 13:
-            return readings
-        other = "2S" if readings[0].verdict.card[0] != "2" else "3S"
-        misread = replace(readings[0], verdict=Verdict(Status.READ, other))
-        return {"misread": [misread], "missed": [], "doubled": readings * 2}[fault]
+        misread = [replace(reading, verdict=Verdict(Status.READ, "KS")) for reading in readings]
+        return {4: misread, 6: [], 9: readings * 2}.get(count["readings"], readings)
 
     monkeypatch.setattr(Stream, "feed", faulty)
     heard, tally = play(2)
-    assert tally["wrong"] == 1
+    assert tally["wrong"] == 3
     assert_dealt_from_the_pack(heard.of("coup"))
 
 
 def test_the_cut_card_ends_the_shoe_with_no_alarm(monkeypatch):
-    monkeypatch.setattr("smartshoe.demo.pack.BEHIND_THE_CUT", 8 * 52 - 13)
-    heard, tally = play(4)
+    monkeypatch.setattr("smartshoe.demo.pack.BEHIND_THE_CUT", 8 * 52 - 4)
+    heard, tally = play(3)
     assert heard.of("cut") and heard.of("coup")[-1]["shoe"] == 2
     assert len(heard.of("alert")) <= tally["unsure"] and tally["wrong"] == 0
 
