@@ -23,6 +23,10 @@ def link_of(demo, path="/demo"):
     return f"{demo.url}{path}#pin={demo.pin_codes['croupier']}"
 
 
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
 def lose_a_reply(page, path):
     """The demo gets the next such request, and the page gets no answer."""
     page.route(f"**{path}", lambda route: (route.fetch(), route.abort()), times=1)
@@ -40,7 +44,7 @@ def test_the_link_unlocks_an_open_tab_and_a_new_one_revives_the_tabs_after_a_res
         expect(page.get_by_text("Enter the PIN")).to_be_visible()
         expect(page.locator("#film")).to_be_hidden()
         page.goto(link)
-        tap(page, "Pause")
+        click(page, "Pause")
         expect(page.get_by_role("button", name="Play")).to_be_visible()
         page.reload()
         expect(page.locator("#console-link")).to_have_attribute("href", re.compile(link[-11:]))
@@ -59,12 +63,16 @@ def test_the_link_unlocks_an_open_tab_and_a_new_one_revives_the_tabs_after_a_res
         expect(page.get_by_text("No card has been drawn yet")).to_be_visible()
         assert "pin" not in page.url + console.url
 
-        # Neither the old link nor a lapsed token locks the page.
-        with page.expect_response("**/api/unlock"):
-            page.goto(link)
-        page.evaluate("sessionStorage.setItem('demo-token', 'lapsed')")
-        tap(page, "Pause")
+        # An old link is not even tried, since wrong PINs shut a computer out.
+        tried = []
+        page.on("request", lambda sent: sent.url.endswith("/unlock") and tried.append(sent.post_data_json))
+        page.goto(link)
+        click(page, "Pause")
         expect(page.get_by_role("button", name="Play")).to_be_visible()
+        page.evaluate("sessionStorage.setItem('demo-token', 'lapsed')")
+        click(page, "Slow")
+        expect(page.get_by_role("button", name="Slow")).to_have_attribute("aria-pressed", "true")
+        assert tried == [{"pin": demo.pin_codes["croupier"]}]
 
 
 def test_a_presenter_on_a_phone_stages_cancels_and_is_told_the_cards(open_page, monkeypatch):
@@ -74,19 +82,19 @@ def test_a_presenter_on_a_phone_stages_cancels_and_is_told_the_cards(open_page, 
         page = open_page(f"{demo.url}/demo", 360, 740)
         page.evaluate(LISTEN)
         page.get_by_label("PIN").fill("0000")
-        tap(page, "Unlock")
+        click(page, "Unlock")
         expect(page.get_by_text("That is not this demo's PIN.")).to_be_visible()
         page.get_by_label("PIN").fill(link_of(demo))
-        tap(page, "Unlock")
+        click(page, "Unlock")
 
         story = page.locator("#telling")
         page.get_by_role("button", name="Overdraw").dblclick()
         expect(story).to_contain_text("The overdraw is waiting for the burn to end.")
         tap(page, "Overdraw")
         lose_a_reply(page, "/api/demo/control")
-        tap(page, "Next card")
+        click(page, "Next card")
         page.route("**/api/demo/control", lambda route: route.abort(), times=1)
-        tap(page, "Smudged card")
+        click(page, "Smudged card")
         expect(story).to_contain_text("The smudged card is waiting for the burn to end. Dealing is paused.")
         assert pressed == ["overdraw", "cancel-overdraw", "step", "smudge"]
 
@@ -112,8 +120,8 @@ def test_a_presenter_on_a_phone_stages_cancels_and_is_told_the_cards(open_page, 
         demo.croupier.move()
         expect(page.locator("#felt")).to_be_empty()
 
-        tap(page, "Push-back")
-        tap(page, "Two together")
+        click(page, "Push-back")
+        click(page, "Two together")
         expect(story).to_contain_text("The double draw is waiting for its turn.")
         demo.croupier.move()
         expect(page.locator("#display")).to_contain_text("CARD PUSHED BACK")
