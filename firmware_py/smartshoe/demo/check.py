@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from smartshoe.demo.troubles import Trouble
+from smartshoe.demo.troubles import StagedTrouble
 from smartshoe.game.cards import UNKNOWN_SUIT, Card
 from smartshoe.table.inputs import Drawn, Input
 
@@ -17,7 +17,7 @@ class Draw(NamedTuple):
     """One move of the croupier's hand. With no cards, it draws the cut card."""
 
     cards: Cards
-    trouble: Trouble | None = None
+    trouble: StagedTrouble | None = None
     secret: bool = False  # the table may not see the faces yet
 
     @property

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from smartshoe.demo.troubles import TROUBLES, Trouble
+from smartshoe.demo.troubles import TROUBLES, StagedTrouble
 from smartshoe.errors import InputError
 
 PACES = {"slow": 0.5, "normal": 1.0, "fast": 3.0}
@@ -16,7 +16,7 @@ class Controls:
     def __init__(self, *, no_pauses: bool = False) -> None:
         self.paused = False
         self.pace = "normal"
-        self.staged: frozenset[Trouble] = frozenset()
+        self.staged: frozenset[StagedTrouble] = frozenset()
         self.no_pauses = no_pauses
         self.on_change: Callable[[], None] = lambda: None
         self._stepping = self._ending = False
@@ -38,7 +38,7 @@ class Controls:
             self._changed.notify_all()
         self.on_change()
 
-    def take(self, trouble: Trouble) -> bool:
+    def take(self, trouble: StagedTrouble) -> bool:
         """Whether this trouble was staged. It happens once."""
         with self._changed:
             staged, self.staged = trouble in self.staged, self.staged - {trouble}

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from smartshoe.demo.check import Cards, Draw, Slid
 from smartshoe.demo.pack import Pack
-from smartshoe.demo.troubles import TROUBLES, Trouble, alert_to_answer, waits_for
+from smartshoe.demo.troubles import TROUBLES, StagedTrouble, alert_to_answer, waits_for
 from smartshoe.errors import InputError
 from smartshoe.table.inputs import Clear, Cut, Drawn, Input, Key, NewShoe, Sender, Show, Undo
 from smartshoe.table.ports import SessionPort
@@ -27,7 +27,7 @@ class Croupier:
         session: SessionPort,
         pack: Pack,
         slide: Callable[[Draw], Slid],
-        happens: Callable[[Trouble], bool],
+        happens: Callable[[StagedTrouble], bool],
     ) -> None:
         self._session, self._pack, self._over_window, self._happens = session, pack, slide, happens
         self._shoe = 0
@@ -57,7 +57,7 @@ class Croupier:
         else:
             self._press(Show())
 
-    def _trouble(self, view: View) -> Trouble | None:
+    def _trouble(self, view: View) -> StagedTrouble | None:
         possible = (trouble for trouble in TROUBLES if not waits_for(trouble, view, self._pack))
         return next(filter(self._happens, possible), None)
 
@@ -75,7 +75,7 @@ class Croupier:
         self._answered = [self._answered, *self._unread[:count]][-1]
         del self._unread[:count]
 
-    def _draw(self, view: View, trouble: Trouble | None) -> None:
+    def _draw(self, view: View, trouble: StagedTrouble | None) -> None:
         if trouble == "unshuffled":
             self._pack.unshuffle()
         cards = tuple(filter(None, (self._pack.draw() for _ in range(2 if trouble == "pair" else 1))))

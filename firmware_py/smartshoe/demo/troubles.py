@@ -9,11 +9,11 @@ from smartshoe.table.view import View
 from smartshoe.table.words import Step
 
 # Of those that could happen in one move, the first does.
-Trouble = Literal["pushback", "smudge", "pair", "overdraw", "unshuffled"]
-TROUBLES: tuple[Trouble, ...] = get_args(Trouble)
+StagedTrouble = Literal["pushback", "smudge", "pair", "overdraw", "unshuffled"]
+TROUBLES: tuple[StagedTrouble, ...] = get_args(StagedTrouble)
 
 
-def waits_for(trouble: Trouble, view: View, pack: Pack) -> str:
+def waits_for(trouble: StagedTrouble, view: View, pack: Pack) -> str:
     """Why it cannot be the croupier's next move, in words to follow "waits for". Empty if it can."""
     if view.step in (Step.BURN_CARD, Step.BURN):
         return "the burn to end"
@@ -35,7 +35,7 @@ def waits_for(trouble: Trouble, view: View, pack: Pack) -> str:
     return ""
 
 
-def outlook(staged: Collection[Trouble], view: View, pack: Pack) -> dict[Trouble, str]:
+def outlook(staged: Collection[StagedTrouble], view: View, pack: Pack) -> dict[StagedTrouble, str]:
     """What each staged trouble waits for. At most one waits for nothing."""
     waits = {trouble: waits_for(trouble, view, pack) for trouble in TROUBLES if trouble in staged}
     ready = [trouble for trouble, wait in waits.items() if not wait]
