@@ -176,6 +176,12 @@ def test_the_first_releases_journal_is_reported_with_what_it_did_not_record(tmp_
     assert (total["coups"], Decimal(total["win"]), total["commission_owed"]) == (coups, win, None)
     assert "An earlier release took these bets" in command("report", "--journal", path).out
 
+    # Upgraded in mid-shift, what was owed at its start is still unknown.
+    (tmp_path / "rest.txt").write_text("3S show")
+    command("run", "--mode", "table", "--journal", path, "--cards", tmp_path / "rest.txt")
+    total = report("--since", "2000-01-01", journal=path)["total"]
+    assert some(total, "commission_owed_before commission_owed") == [None, "0"]
+
 
 def test_the_terminal_and_the_spreadsheet_have_the_same_figures(night, command):
     options = ("report", "--journal", night, "--until", "23:00")

@@ -88,7 +88,8 @@ class Shift:
         self.stoppages: list[tuple[float, float, str]] = []  # by reason
         self.changes: list[Event] = []  # results withdrawn, and rulings
         self.owed: list[Owed] | None = None  # after the last bet or payment, if it was recorded
-        self.owed_before: Decimal | None = None
+        self.owed_before: Decimal | None = None  # before the first, likewise
+        self._owing_began = False
         self.dealers_seen: dict[str, str] = {}  # by folded name, whether asked for or not
         self.began, self.ended, self.still_stopped = math.inf, -math.inf, ""
         self._records, self._takings = records, Takings()
@@ -188,9 +189,9 @@ class Shift:
                 self._note_owed(event.get("owing"), -Decimal(event["paid"]))
 
     def _note_owed(self, owing: list[Owed] | None, change: Decimal) -> None:
-        self.owed = owing
-        if owing is not None and self.owed_before is None:
+        if owing is not None and not self._owing_began:
             self.owed_before = _sum_of(owing) - change
+        self.owed, self._owing_began = owing, True
 
     def _count_coup(self, ending: CoupEnding) -> None:
         event, coup = ending.event, ending.result

@@ -85,7 +85,8 @@ def what_to_do(alert: Alert, language: Language) -> str:
         return f"{in_terms(alert.detail, language)} {keys}"
     typed = "To confirm, type show." if alert.kind in CONFIRMED_BY_SHOW else ""
     advice = in_terms(alert.entry.advice, language)
-    return " ".join(filter(None, (alert.subject and f"{alert.subject}:", alert.detail, advice, typed)))
+    detail = alert.detail and f"{alert.detail.removesuffix('.')}."
+    return " ".join(filter(None, (alert.subject and f"{alert.subject}:", detail, advice, typed)))
 
 
 def remarks(event: Event, language: Language) -> Iterator[str]:
