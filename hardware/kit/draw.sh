@@ -1,5 +1,5 @@
 #!/bin/bash
-# Redraw the kit's pictures from their sources. Needs openscad, xvfb, graphviz, and wireviz from the test extra.
+# Redraw the kit's pictures from their sources. Needs openscad, xvfb, fonts-liberation, graphviz and the test extra.
 set -euo pipefail
 cd "$(dirname "$0")"
 
