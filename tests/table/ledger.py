@@ -117,7 +117,10 @@ class Watcher:
             assert view.seats["plain"] == view.seats["call"] == []
         if (view.no_bet or view.next_is_no_bet) and not view.stopped:
             assert "NO BETS" in step_line(view)
-            assert "NO BET" in top + bottom or (not view.winner and (view.notice or view.alerts))
+            said = (top + bottom).replace(" ", "")
+            assert ("NOBET" if view.no_bet else "NEXTNOBET") in said or (
+                not view.winner and (view.notice or view.alerts)
+            )
 
     def _hear(self, rules, event):
         kind, key = event["event"], (event.get("shoe"), event.get("number"))

@@ -14,7 +14,7 @@ FACE_DOWN = "#"
 _ABOUT_THE_HANDS = {"resumed", "check-hands", "mismatch"}
 
 _CHINESE = {
-    "NAT": "天牌", "LAST": "末局", "NO BET": "免注", "SIM": "模拟", "NOT ACCEPTED": "操作无效",
+    "NAT": "天牌", "LAST": "末局", "SIM": "模拟", "NOT ACCEPTED": "操作无效",
     "BURN CARD": "销牌", "KEY IN": "请输入", "P": "闲", "B": "庄", "SHOE": "靴", "COUP": "局",
     "TRAIN": "练习", "CUT": "切牌", "!": "!", "SEAT {}": "{}号位", "P TO": "闲给", "NEXT NO BETS": "下局免注",
     "BETS OPEN": "请下注", "OPEN": "下注", "NO MORE BETS": "停止下注", "CLOSED": "停注", "NO BETS": "免注",
@@ -114,7 +114,8 @@ def _notes(view: View, language: Language, top: str) -> list[str]:
     """What the bottom line adds about the bets and the shoe, the fullest wording first."""
     bets = []
     if view.next_is_no_bet:
-        bets = [_say(words, language) for words in ("NEXT NO BETS", "NO BETS", "NO BET")]
+        # Without NEXT, it would tell the croupier not to pay the result above it.
+        bets = [_say("NEXT NO BETS", language), "NEXT NO BET", "NEXT NOBET"]
     elif view.round_control and (view.betting_open or view.no_more_bets):
         words = ("BETS OPEN", "OPEN") if view.betting_open else ("NO MORE BETS", "CLOSED")
         bets = [_say(one, language) for one in words]
