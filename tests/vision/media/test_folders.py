@@ -50,17 +50,24 @@ def test_a_picture_that_is_saved_twice_is_dealt_once(tmp_path, twin):
     assert listed(tmp_path, "2.jpg", "2.CR3") == "1.jpg 2.jpg"
 
 
+def test_an_iphones_edited_copy_is_no_second_card(tmp_path):
+    assert listed(tmp_path, "IMG_0001.JPG IMG_E0001.JPG IMG_E0002.JPG IMG_0003.JPG", "IMG_O0001.AAE") == (
+        "IMG_0001.JPG IMG_E0002.JPG IMG_0003.JPG"
+    )
+
+
 def test_two_cards_under_one_name_are_refused(tmp_path):
     shutil.copy(HEIC, tmp_path / "1.HEIC")
     cv2.imwrite(str(tmp_path / "1.jpg"), corner("8H"))
-    with pytest.raises(VisionError, match=r"1\.jpg and 1\.HEIC have one name"):
+    with pytest.raises(VisionError, match=r"1\.jpg and 1\.HEIC are named as one"):
         listed(tmp_path)
 
 
-def test_a_document_is_refused_only_where_it_takes_a_pictures_place(tmp_path):
-    assert listed(tmp_path, "card9.jpg", "card9.pdf shoe1.pdf") == "card9.jpg"
-    with pytest.raises(VisionError, match=r"card10\.PDF is numbered among the pictures"):
-        listed(tmp_path, others="card10.PDF")
+@pytest.mark.parametrize("suffix", [".PDF", ".mov", ".ico", ".png.part"])
+def test_another_file_is_refused_only_where_it_takes_a_pictures_place(tmp_path, suffix):
+    assert listed(tmp_path, "card9.jpg", f"card9{suffix} shoe1{suffix}") == "card9.jpg"
+    with pytest.raises(VisionError, match=f"card10{suffix} is numbered among the pictures"):
+        listed(tmp_path, others=f"card10{suffix}")
 
 
 def test_a_picture_that_is_still_in_the_cloud_is_refused(tmp_path):

@@ -24,7 +24,7 @@ _PICTURE_SUFFIX = re.compile(
     rf"|gif|jxl|jp2|j2k|jxr|tga|pcx|qoi|exr|{_SOURCES})",
     re.IGNORECASE,
 )
-_DOCUMENT_SUFFIXES = {".pdf", ".svg", ".eps"}  # a card's scan if numbered as the pictures are, or else notes
+_IPHONES_EDIT = re.compile(r"^IMG_E(?=\d+$)")  # it exports IMG_E0002 beside IMG_0002
 _COMPARED_SIZE = (128, 128)  # pixels; compression averages out, and an index still covers several
 _COPY_SLACK = 32  # grey levels that saving again may move one of them by; other ink moves it by far more
 
@@ -47,7 +47,7 @@ def list_pictures(folder: Path) -> list[Path]:
     titled = defaultdict[str, list[Path]](list)
     for path in pictures:
         titled[_title(path)].append(path)
-    _check_for_scans(titled.keys(), paths)
+    _check_for_gaps(titled.keys(), paths)
     return [_one_of(titled[title]) for title in natsorted(sorted(titled), key=str.casefold)]
 
 
@@ -63,11 +63,11 @@ def _check_count(folder: Path, count: int) -> None:
         raise VisionError(f"{folder} is over the limit of {MAX_FOLDER_PICTURES:,} pictures. Split it.")
 
 
-def _check_for_scans(titles: Set[str], paths: list[Path]) -> None:
+def _check_for_gaps(titles: Set[str], paths: list[Path]) -> None:
+    """A scan, a video or a broken download that has a picture's number and no picture may be a card."""
     series = set(map(_unnumbered, titles))
     for path in paths:
-        alone = path.suffix.lower() in _DOCUMENT_SUFFIXES and path.stem not in titles
-        if alone and _unnumbered(path.stem) in series:
+        if (title := _title(path)) not in titles and _unnumbered(title) in series and not path.is_dir():
             raise VisionError(
                 f"{path} is numbered among the pictures, but cannot be read. "
                 f"Save it as {PICTURE_FORMATS}, or move it out of the folder."
@@ -83,7 +83,7 @@ def _title(path: Path) -> str:
     if not path.suffix[1:2].isalpha():
         return path.name
     rest = Path(path.stem)
-    return rest.stem if _PICTURE_SUFFIX.fullmatch(rest.suffix) else path.stem
+    return _IPHONES_EDIT.sub("IMG_", rest.stem if _PICTURE_SUFFIX.fullmatch(rest.suffix) else path.stem)
 
 
 def _one_of(namesakes: list[Path]) -> Path:
@@ -93,7 +93,7 @@ def _one_of(namesakes: list[Path]) -> Path:
     for copy in copies:
         if cv2.absdiff(_thumbnail(first), _thumbnail(copy)).max() > _COPY_SLACK:
             raise VisionError(
-                f"{first} and {copy.name} have one name but are different pictures. "
+                f"{first} and {copy.name} are named as one picture, but differ. "
                 "Move one out of the folder, or rename it if they are two cards."
             )
     return first
