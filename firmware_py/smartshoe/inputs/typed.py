@@ -189,7 +189,8 @@ def _runs_on(previous: str, gap: str, word: str, following: str) -> bool:
     if not _BARE_NAME.fullmatch(previous):
         return spaced and bool(_RUN_ON.fullmatch(f"{previous} {word}"))
     if re.fullmatch(r"[AKQJT]", word, re.IGNORECASE):  # an initial, also as in "Smith, J"
-        in_a_row_of_cells = following.startswith(",") or (gap == "," and not following.startswith(" "))
+        ends = following.startswith(" ") or _LINE_END.match(following)
+        in_a_row_of_cells = following.startswith(",") or (gap == "," and not ends)
         return spaced or ((gap == "," or gap.startswith(", ")) and not in_a_row_of_cells)
     if re.fullmatch(r"[AKQJT][SHDC]", word, re.IGNORECASE):  # a card, unless it is "Lim Ah" or "Mary JD"
         return spaced and (word in ("Ah", "As", "Ad") or bool(_LINE_END.match(following)))
