@@ -14,6 +14,7 @@ from smartshoe.school.dealing import machine
 from smartshoe.school.dealing.session import open_training
 from smartshoe.school.dealing.telling import view_of
 from smartshoe.school.records import SchoolRecords
+from smartshoe.school.roll import Trainee
 from smartshoe.table import inputs as i
 from smartshoe.table.house import Rules
 from smartshoe.table.view import HandView
@@ -247,6 +248,17 @@ def test_the_last_coup_is_mended_after_the_next_has_begun_and_that_one_keeps_its
     assert (bench.view.banker.cards, bench.view.training["right"]) == (("4D", "QS", "2C"), 2)
 
 
+def test_a_fifth_card_that_was_missed_around_a_stand_must_be_given_a_hand():
+    bench = Bench("exam").do("6h 2d Ks 2c stand insert:5:3d")
+    assert ("P3 or B3" in bench.view.notice, bench.view.player.cards) == (True, ("6H", "KS"))
+
+
+def test_each_input_leaves_another_state_for_a_page_to_name():
+    bench = Bench()
+    seen = [bench.do(words).view.training["seen"] for words in ("7h 7d Ks Qs tie", "end", "dealer:Bo", "end")]
+    assert seen == [5, 6, 7, 8]
+
+
 def test_a_second_call_is_told_that_the_coup_is_over():
     bench = Bench().do("tie 7h 7d Ks Qs tie tie")
     assert bench.told("refused", "text") == [
@@ -322,6 +334,29 @@ def test_an_exam_is_resumed_after_the_station_stops_but_not_after_it_is_ended(tm
         assert [taken.finished for taken in session.records.sittings("Ana")] == [True, False]
     with pytest.raises(InputError, match="no interrupted"):
         open_training(RULES, school, resume=True)
+
+
+def test_stopping_the_station_does_not_wipe_out_the_open_coups_mistake(tmp_path):
+    school = SchoolSettings(trainee="Ana", style="exam", exam_coups=1, records=tmp_path / "kept.db")
+    with open_training(RULES, school) as session:
+        deal(session, "6h 2d Ks 2c 9d")
+    with open_training(RULES, school, resume=True) as session:
+        deal(session, "7h 7d Ks Qs tie")
+        (taken,) = session.records.sittings("Ana")
+    assert taken.incidents == (("interrupted", 1, "Drew a card, but Player 6 stands"),)
+
+
+def test_marks_follow_the_seated_trainee_through_a_new_namesake_and_a_renaming(tmp_path):
+    school = SchoolSettings(trainee="Li", records=tmp_path / "kept.db")
+    with SchoolRecords(school.records) as records:
+        records.enrol([Trainee("Li", "", "Spring")])
+        with open_training(RULES, school) as session:
+            records.enrol([Trainee("Li", "", "Autumn")])
+            deal(session, "7h 7d Ks Qs tie end")
+            records.rename("Li (Spring)", None, None, "Summer")
+            deal(session, "new 7h 7d Ks Qs tie end 7h 7d Ks Qs tie")
+        sat = {person.label: len(records.sittings(person)) for person in records.roll().people}
+    assert sat == {"Li (Autumn)": 0, "Li (Summer)": 3}
 
 
 def test_a_lesson_goes_on_when_it_cannot_be_saved_and_is_saved_later(tmp_path, monkeypatch):

@@ -14,11 +14,12 @@ from smartshoe.config.school import SchoolSettings
 from smartshoe.config.web import PageSettings
 from smartshoe.inputs.blindness import BlindnessDetector
 from smartshoe.inputs.camera import LiveCamera
+from smartshoe.inputs.typed import parse_word
 from smartshoe.school.dealing.page import add_training_pages
 from smartshoe.school.dealing.session import open_training
 from smartshoe.school.pages import serve_drills
 from smartshoe.school.roll import Trainee
-from smartshoe.table.house import Rules
+from smartshoe.table.house import MoneySettings, Rules
 from smartshoe.table.inputs import Sender
 from smartshoe.web.pin_codes import PinCodes
 from smartshoe.web.site import open_site
@@ -261,8 +262,8 @@ def test_the_rooms_exam_is_the_instructors_to_set_and_each_trainees_to_sit_once(
     call("instructor/begin", desk, drill="totals", count=1, after=0)
     assert call("next", sitting=practice)[1]["event"] == "score"
     assert [call("start", drill="totals")[0], call("start", room=True)[0]] == [409, 400]
-    ana, again, li = (call("start", room=True, trainee=name)[1]["sitting"] for name in ("Ana", "ana", "Li"))
-    assert (ana, call("next", sitting=ana)) == (again, call("next", sitting=li))
+    first, ana, li = (call("start", room=True, trainee=name)[1]["sitting"] for name in ("Ana", "ana", "Li"))
+    assert (call("next", sitting=first)[0], call("next", sitting=ana)) == (404, call("next", sitting=li))
     call("answer", sitting=ana, typed="1", question=1)
     assert "has sat this exam" in call("start", room=True, trainee="Ana")[1]["error"]
     call("instructor/again", desk, room=1, trainee="Ana")
@@ -273,6 +274,40 @@ def test_the_rooms_exam_is_the_instructors_to_set_and_each_trainees_to_sit_once(
         [True, False],
         [False],
     ]
+
+
+def test_an_exam_that_other_house_settings_cannot_set_again_lets_its_page_go(url, records):
+    records.enrol([Trainee("Ana")])
+    exam = {"sitting": fetch(f"{url}/api/school/start", {"drill": "exam", "trainee": "Ana"})[1]["sitting"]}
+    fetch(f"{url}/api/school/next", exam)
+    other = Rules(money=MoneySettings(banker_game="ez"))
+    with serve_drills("127.0.0.1:0", PageSettings(), other, SchoolSettings(), records) as server:
+        status, answer = fetch(f"{server.url}/api/school/next", exam)
+    assert (status, "other house settings" in answer["error"]) == (404, True)
+
+
+def test_a_press_that_came_too_late_is_told_and_a_missed_card_goes_to_its_own_hand(station, visit):
+    session, url, *_ = station
+
+    def deal(words):
+        for word in words.split():
+            session.submit(parse_word(word, True), Sender("camera"))
+
+    page = visit(f"{url}/school/deal")
+    deal("6h 2d Ks 2c")
+    expect(page.locator("#table .card")).to_have_count(4)
+    page.route("**/api/school/act", lambda route: route.abort())
+    page.keyboard.press("s"), page.keyboard.press("p")
+    expect(page.locator("body")).to_have_class(re.compile("offline"))
+    deal("stand 3d banker 6h 2d Ks 2c")
+    page.unroute("**/api/school/act")
+    expect(page.locator("#problem")).to_contain_text("not taken")
+    page.get_by_role("button", name="Stand").click()
+    for name in ("Add a missed card", "Banker's card 3", "3", "diamonds"):
+        tap(page, name)
+    expect(page.locator("#table .banker .card")).to_have_count(3)
+    page.keyboard.press("b")
+    expect(page.locator("#score")).to_have_text("2 of 2 coups right")
 
 
 def test_the_odds_and_the_chart(url, visit):
@@ -318,6 +353,7 @@ def test_dealing_with_a_webcam(station, visit):
     expect(page.locator("#words")).to_contain_text("Called Player when Banker had won")
     expect(page).to_have_title("Banker wins, 9 over 6.")
     tap(page, "End lesson")
+    page.wait_for_timeout(100)  # the same button then begins the next, but not by a double tap
     page.fill("[name=trainee]", "Li")
     page.select_option("[name=style]", "exam")
     tap(page, "Next lesson")

@@ -7,7 +7,7 @@ import pytest
 
 from smartshoe.errors import InputError
 from smartshoe.school.marks import Mark
-from smartshoe.school.records import SchoolRecords, Taken
+from smartshoe.school.records import Paper, SchoolRecords, Taken
 from smartshoe.school.roll import Trainee
 
 SAMPLE = Path(__file__).with_name("records-v1.db")
@@ -116,6 +116,21 @@ def test_where_it_cannot_be_told_who_is_who_nothing_is_guessed(records):
         sat(records, "li")
     with pytest.raises(InputError, match="may be Li"):
         records.enrol([Trainee("Li")])
+
+
+def test_a_former_name_is_free_for_a_newcomer_who_is_listed_beside_its_old_owner(records):
+    sat(records, "Ana Silva")
+    records.rename("Ana Silva", "Ana Costa", None, None)
+    records.enrol([Trainee("Ana Silva"), Trainee("Ana Costa")])
+    assert sittings(records) == {"Ana Costa": 1, "Ana Silva": 0}
+
+
+def test_a_merged_trainees_second_attempt_at_the_rooms_exam_is_over(records):
+    records.begin_room("", paper := Paper("totals", 1, 1, False, 1, 0))
+    for name in ("Ana", "Anna"):
+        records.begin(name, "totals", "exam", ticket=name, paper=paper, room=1)
+    records.merge("Anna", "Ana")
+    assert [records.attempt(name).resumable for name in ("Ana", "Anna")] == [True, False]
 
 
 def test_a_class_that_has_moved_keeps_its_records(records):

@@ -23,6 +23,20 @@ def said(felt):
     return [line.strip() for event in felt.events for line in money_calls(event)]
 
 
+@pytest.mark.parametrize(
+    ("language", "note"), [("en", "PQAA BQT9 NEXT NOBET"), ("zh", "闲QAA 庄QT9 下局免注")]
+)
+def test_a_result_that_is_to_be_paid_is_never_marked_no_bets(language, note):
+    felt = Felt("assist").do("qs qd ac th ah 9c nobet")
+    assert two_lines(felt.view, [], language)[1] == note
+
+
+def test_a_void_meant_for_cards_drawn_after_the_shoes_end_spares_its_last_result():
+    felt = Felt("table", after_cut="finish").do(f"cut {A} 2H 3H void")
+    assert (felt.of("void"), felt.alerts) == ([], ["shoe-ended"])
+    assert len(felt.do("void:last").of("void")) == 1
+
+
 def test_a_result_that_a_correction_shortens_rests_on_show():
     felt = Felt("table").do(SHORTENED)
     assert pole(felt) == ("BANKER WINS 7-6 +1", "P24 B7K NEXT NO BETS")

@@ -80,6 +80,7 @@ def _drill(name: str) -> Callable[..., None]:
                 sitting = Sitting(Request(name, who, count, every, seed, exam), rules, school, kept)
             elif attempt := kept.interrupted(who, name):
                 sitting = Sitting.resume(attempt, rules, school, kept)
+                sitting.take_over()
             else:
                 raise InputError(f"{who} has no such exam to resume. Leave out --resume to start one.")
             warning = explain.GUESTS_EXAM if sitting.exam and who == GUEST else sitting.note()

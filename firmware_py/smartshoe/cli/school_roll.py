@@ -65,8 +65,13 @@ def enrol(
         trainees = [trainee._replace(group=" ".join(group.split())) for trainee in trainees]
     with SchoolRecords(records or load_config(config, encoding).school.records) as kept:
         enrolled = kept.enrol(trainees, moved)
-    for person, new, like in enrolled:
+    for row, (person, new, like) in zip(trainees, enrolled, strict=True):
         print_json(_as_json(person) | {"new": new}) if json else print(" ", _described(person))
+        if person.was_called(row.name):
+            notes.append(
+                f"{row.name} is taken to be {person.label}, who once had that name. If they are two people, "
+                "list both."
+            )
         if like:
             notes.append(
                 f"{person.label} has a new record, beside that of {_described(like)}. "

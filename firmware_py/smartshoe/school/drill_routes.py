@@ -15,7 +15,7 @@ from smartshoe.school.bodies import Body, answered, parsed
 from smartshoe.school.drills import MOST_ROUNDS, MOST_SEED
 from smartshoe.school.names import clean_name
 from smartshoe.school.records import Attempt, SchoolRecords
-from smartshoe.school.sitting import DrillLine, Request, Sitting, StaleAnswerError
+from smartshoe.school.sitting import DrillLine, OtherPaperError, Request, Sitting, StaleAnswerError
 from smartshoe.table.house import Rules
 from smartshoe.web.guards import Refusal
 from smartshoe.web.server import Server
@@ -120,6 +120,8 @@ class DrillRoutes:
         earlier = self._earlier(asked) if room or asked.resume else None
         if earlier and earlier.ticket and earlier.resumable:
             sitting = self._find(earlier.ticket)
+            del self._sittings[earlier.ticket]
+            sitting.take_over()
         elif earlier:
             raise InputError(f"{name} has sat this exam. The instructor can allow another try.")
         elif asked.resume and not room:
@@ -146,9 +148,14 @@ class DrillRoutes:
         """The records decide. An exam outlives this program, and may have been ended or resumed elsewhere."""
         sitting, attempt = self._sittings.get(ticket), self._records.attempt(ticket)
         if attempt and not (sitting and sitting.agrees_with(attempt)):
-            sitting = Sitting.resume(attempt, self._rules, self._school, self._records)
-        if sitting is None:
-            raise Refusal(404, "That drill is over. Its answers were kept; start another.")
+            try:
+                sitting = Sitting.resume(attempt, self._rules, self._school, self._records)
+            except OtherPaperError as error:
+                raise Refusal(404, str(error)) from None
+        if sitting is None or (sitting.is_on_record_as_exam and not attempt):
+            raise Refusal(
+                404, "That drill is over, or was taken up on another device. Its answers were kept."
+            )
         if not sitting.exam and self._records.open_room():
             sitting.end()  # practice gives the rules away
         self._hold(sitting)

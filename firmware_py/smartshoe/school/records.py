@@ -106,7 +106,7 @@ class SchoolRecords(SchoolStore):
             for (name, number, group), known, _ in matched:
                 if known:
                     # A list that still has an earlier name does not undo a renaming.
-                    stale = name_key(name) in map(name_key, (*known.former, *known.long_names))
+                    stale = known.was_called(name) or name_key(name) in map(name_key, known.long_names)
                     now = Trainee(known.name if stale else name, number or known.number, group or known.group)
                     self._change(known, now)
                 ids.append(known.id if known else self._add(Trainee(name, number, group)))
@@ -150,8 +150,9 @@ class SchoolRecords(SchoolStore):
                 raise InputError("name two trainees: first the record that ends, then the one that stays.")
             rooms = {attempt.room for attempt in self._attempts("WHERE trainee = ?", kept.id)}
             for attempt in self._attempts("WHERE trainee = ?", gone.id):
-                room = None if attempt.room in rooms else attempt.room
-                self._update("sitting", attempt.id, trainee=kept.id, room=room)
+                if attempt.room and attempt.room in rooms:
+                    self._update("sitting", attempt.id, room=None, closed=True)
+                self._update("sitting", attempt.id, trainee=kept.id)
             db.execute("DELETE FROM trainee WHERE id = ?", (gone.id,))
             former = (*kept.former, *gone.former, *[gone.name] * (gone.name != GUEST))
             now = Trainee(kept.name, kept.number or gone.number, kept.group or gone.group)
@@ -208,6 +209,9 @@ class SchoolRecords(SchoolStore):
     def close_sitting(self, sitting: int) -> None:
         """It was ended on purpose, so it cannot be resumed."""
         self._update("sitting", sitting, closed=True)
+
+    def reissue(self, sitting: int, ticket: str) -> None:
+        self._update("sitting", sitting, ticket=ticket)
 
     def _id_of(self, who: Person | str) -> int | None:
         person = self.roll().find(who) if isinstance(who, str) else who

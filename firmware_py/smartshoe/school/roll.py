@@ -38,6 +38,12 @@ class Person(NamedTuple):
         details = (self.number, self.group, self.number and self.group and f"{self.number}, {self.group}")
         return [f"{self.name} ({detail})" for detail in (*details, f"#{self.id}") if detail]
 
+    def was_called(self, name: str) -> bool:
+        return name_key(name) in map(name_key, self.former)
+
+
+_Rule = Callable[[Trainee, Person], bool]
+
 
 class Enrolling(NamedTuple):
     trainee: Trainee
@@ -95,7 +101,9 @@ class Roll:
         by_rough = self._by_rough_name()
         by_number = _index(self.people, lambda p: [_number_key(p)] if p.number else [])
         found: dict[int, Person] = {}
-        for rule in (_same_id_and_class, _same_id, _same_class, _no_other_id if moved else _no_other_class):
+        by_class = (_same_class, _no_other_id if moved else _no_other_class)
+        # Without an ID, whoever has the name now comes before anyone who once had it.
+        for rule in (_same_id_and_class, _same_id, *map(_by_present_name, by_class), *by_class):
             taken, claims = {person.id for person in found.values()}, dict[int, Trainee]()
             for at, row in enumerate(rows):
                 # An ID vouches for a name that is spelt a little otherwise.
@@ -149,6 +157,10 @@ def _bare(number: str) -> str:
 
 def _number_key(one: Trainee | Person) -> str:
     return one.number and f"{_bare(one.number)}\n{name_key(one.group)}"
+
+
+def _by_present_name(rule: _Rule) -> _Rule:
+    return lambda row, person: not person.was_called(row.name) and rule(row, person)
 
 
 def _same_id(row: Trainee, person: Person) -> bool:

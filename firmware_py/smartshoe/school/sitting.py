@@ -29,6 +29,10 @@ class StaleAnswerError(InputError):
     """An answer to another question than the one that stands."""
 
 
+class OtherPaperError(InputError):
+    """A stored exam's questions cannot be set again."""
+
+
 @dataclass(frozen=True)
 class Request:
     drill: str
@@ -116,7 +120,9 @@ class Sitting:
         if paper := self._paper:
             rounds = set_paper(paper.drill, rules, Random(paper.seed), paper.rounds, paper.every, {})
             if _digest(rounds) != paper.digest:
-                raise InputError("that exam was set by another release or house settings. Start another.")
+                raise OtherPaperError(
+                    "That exam was set by another release, or other house settings. Start another."
+                )
             return rounds
         seed = 0 if request.every and request.seed is None else request.seed
         return set_paper(request.drill, rules, Random(seed), request.count, request.every, self._weights())
@@ -138,6 +144,10 @@ class Sitting:
     @property
     def done(self) -> bool:
         return self.finished or self.ended
+
+    @property
+    def is_on_record_as_exam(self) -> bool:
+        return self.exam and self._stored is not None
 
     @property
     def _question(self) -> Question:
@@ -222,6 +232,14 @@ class Sitting:
         if self._stored and not self.done:
             self._records.close_sitting(self._stored)
         self.ended = True
+
+    def take_over(self) -> None:
+        """Go on with an exam here. Any other page that has it open loses it, so two cannot answer as one."""
+        stored, self.ticket = self.begin(), secrets.token_urlsafe(16)
+        self._records.reissue(stored, self.ticket)
+        if self._marks or self._asked_at is not None:
+            self._incidents = self._interrupted()
+            self._records.keep(stored, len(self._marks), [], False, self._incidents)
 
     def _interrupted(self) -> tuple[Incident, ...]:
         return tuple(dict.fromkeys((*self._incidents, Incident("interrupted", len(self._marks) + 1))))

@@ -59,6 +59,10 @@ class Rules:
         """Where a coup's cards go, and when it is complete. A lesson leaves that to what its trainee says."""
         return lay_out(pulls)
 
+    def inserted(self, missed: Pull, place: str, said: Sequence[Said]) -> Pull:
+        """A missed card, as the coup will hold it. A lesson must also place it among what was said."""
+        return missed
+
     @property
     def training(self) -> bool:
         return self.mode == "training"

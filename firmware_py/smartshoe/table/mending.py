@@ -66,7 +66,7 @@ def mend(turn: Turn, change: Mend) -> None:
     index = find(turn, pulls, change.place, seen, inserting=change.action == "insert")
     if change.action == "insert":
         missed = Pull(change.card, turn.table.entries, keyed=True, inspected=True, shown=shown)
-        pulls.insert(index, replace(missed, put_at=change.place) if turn.rules.training else missed)
+        pulls.insert(index, turn.rules.inserted(missed, change.place, play.said))
     elif change.action == "correct":
         pulls[index] = replace(pulls[index], card=change.card, keyed=True, foreign=False, shown=shown)
     else:
@@ -103,6 +103,8 @@ def burn(turn: Turn, asked: BurnCard) -> None:
 
 def void(turn: Turn, asked: Void) -> None:
     play = turn.play
+    if not asked.last and turn.is_open("shoe-ended"):
+        raise InputError("Those cards are no coup: clear the alert, or void the last coup by name")
     last = asked.last or not play.mid_coup
     if not last and _means_last(turn):
         if turn.is_open("overdraw"):

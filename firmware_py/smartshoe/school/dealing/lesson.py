@@ -1,15 +1,17 @@
 """The state of a training station: a real table, and the marks of the trainee who deals at it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from smartshoe.config.school import SchoolSettings, Style
+from smartshoe.errors import InputError
 from smartshoe.school.dealing.felt import Felt, felt_of
 from smartshoe.school.marks import Incident, Mark, exam_faults, scored
+from smartshoe.school.names import clean_name
 from smartshoe.table.events import LessonScore
 from smartshoe.table.house import HouseSettings, Rules
-from smartshoe.table.layout import Layout
+from smartshoe.table.layout import OPENING_PLACES, Layout
 from smartshoe.table.protection import ProtectionSettings
 from smartshoe.table.state import Pull, Said, Table
 
@@ -38,6 +40,11 @@ class LessonRules(Rules):
     def lay_out(self, pulls: Sequence[Pull], said: Sequence[Said]) -> Layout:
         return felt_of(tuple(pulls), tuple(said), self.exam).layout
 
+    def inserted(self, missed: Pull, place: str, said: Sequence[Said]) -> Pull:
+        if place == str(len(OPENING_PLACES) + 1) and any(not each.winner for each in said):
+            raise InputError("That card may have come before the stand or after it: insert it as P3 or B3")
+        return replace(missed, put_at=place)
+
 
 class Dealt(NamedTuple):
     number: int
@@ -56,6 +63,11 @@ class Lesson:
     ended: bool = False
     left_open: Dealt | None = None  # the coup in which it ended, which has no marks
     note: str = ""  # on whose record it goes into
+    record: int | None = None  # the trainee's, which a renaming or a new namesake does not change
+
+    def following(self, trainee: str = "", style: Style | None = None) -> "Lesson":
+        name = clean_name(trainee or self.trainee)
+        return Lesson(name, style or self.style, record=self.record if name == self.trainee else None)
 
     @property
     def exam(self) -> bool:
@@ -96,7 +108,9 @@ def resumed(trainee: str, marks: Sequence[Mark], incidents: Sequence[Incident]) 
             own, first = tuple(marks[first:at]), at
             dealt.append(Dealt(number, own, tuple(each.error for each in own if each.error)))
     broken_at = Incident("interrupted", max([number, *voided]) + 1)
-    return Lesson(trainee, "exam", tuple(dealt), (*incidents, broken_at))
+    if all(incident[:2] != broken_at[:2] for incident in incidents):
+        incidents = (*incidents, broken_at)
+    return Lesson(trainee, "exam", tuple(dealt), tuple(incidents))
 
 
 @dataclass(frozen=True)

@@ -55,8 +55,12 @@ def step(
 
 
 def refusing(station: Station, text: str) -> Moment[Station]:
-    table = replace(station.table, notice=text, entries=station.table.entries + 1)
-    return Moment(replace(station, table=table), [refused(text)])
+    return Moment(_counted(station, notice=text), [refused(text)])
+
+
+def _counted(station: Station, notice: str = "") -> Station:
+    """After an input that the table's procedure does not see. A page names a state by this count."""
+    return replace(station, table=replace(station.table, notice=notice, entries=station.table.entries + 1))
 
 
 def next_lesson(lesson: Lesson, happened: i.Input) -> Lesson | None:
@@ -66,15 +70,19 @@ def next_lesson(lesson: Lesson, happened: i.Input) -> Lesson | None:
             chosen = next((name for name in get_args(Style) if name == (style or lesson.style)), None)
             if chosen is None:
                 raise InputError(f"The style is one of {', '.join(get_args(Style))}")
-            return Lesson(clean_name(trainee or lesson.trainee), chosen)
+            return lesson.following(trainee, chosen)
         case i.ChangeDealer(trainee):
-            return Lesson(clean_name(trainee or lesson.trainee), lesson.style)
+            return lesson.following(trainee)
         case i.NewShoe() if lesson.ended:
-            return Lesson(lesson.trainee, lesson.style)
+            return lesson.following()
     return None
 
 
 def begin(rules: Rules, school: SchoolSettings, station: Station, following: Lesson) -> Moments:
+    return _begin(rules, school, _counted(station), following)
+
+
+def _begin(rules: Rules, school: SchoolSettings, station: Station, following: Lesson) -> Moments:
     ending = _end(rules, school, station)
     turn = _afresh(rules, ending.state, _first_play(station.table.play.shoe + 1, following))
     turn.keep(dealer=following.trainee, announced=(0, 0))
@@ -93,7 +101,7 @@ def _apply(
     if isinstance(happened, i.NewShoe) and play.mid_coup:
         raise InputError("Finish the coup or void it before ending the lesson")
     if isinstance(happened, i.NewShoe | i.EndLesson):
-        return [_end(rules, school, station)]
+        return [_end(rules, school, _counted(station))]
     if not isinstance(happened, _PLAY | _ANY_TIME) or (
         isinstance(happened, i.Report) and happened.kind == "exposed"
     ):
@@ -102,7 +110,7 @@ def _apply(
     if lesson.ended and isinstance(happened, _PLAY) and not confirms:
         if lesson.exam or not isinstance(happened, i.Drawn):
             raise InputError("This lesson is over. Begin the next")
-        begun = begin(rules, school, station, Lesson(lesson.trainee, lesson.style))
+        begun = _begin(rules, school, station, lesson.following())
         return begun + _apply(rules, school, begun[-1].state, happened, sender, now)
     if isinstance(happened, _MOVES) and len(play.pulls) + len(play.said) >= MOST_MOVES:
         raise InputError("This coup has too many cards and decisions: void it")
@@ -190,6 +198,9 @@ def _end(rules: Rules, school: SchoolSettings, station: Station) -> Moment[Stati
         return Moment(replace(station, table=replace(station.table, notice="")), [])
     left_open = Dealt(play.number, (), _errors(station.felt)) if play.pulls else None
     lesson = replace(lesson, ended=True, left_open=left_open)
+    if lesson.exam and left_open:  # or stopping the station would wipe out a mistake
+        broken = Incident("interrupted", play.number, next(iter(left_open.errors), ""))
+        lesson = replace(lesson, incidents=tuple(dict.fromkeys((*lesson.incidents, broken))))
     turn = _afresh(rules, station, Play(play.shoe, play.number))
     turn.emit(_score(lesson, school))
     turn.mark()

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import ipaddress
+from collections import deque
 
 from aiohttp import web
 
@@ -20,6 +21,7 @@ from smartshoe.web.supervisor import jpeg
 from smartshoe_vision.readings import Image
 
 PREVIEW_WIDTH = 480
+REMEMBERED_PRESSES = 50  # a page has one on its way at a time
 
 
 class _Lesson(Body):
@@ -27,6 +29,7 @@ class _Lesson(Body):
     style: str = ""
     resume: bool = False
     seen: int | None = None
+    id: str | None = None
 
 
 def is_local(request: web.Request) -> bool:
@@ -41,6 +44,7 @@ class DealingPage:
     def __init__(self, site: Site, session: SessionPort, glimpse: Glimpse | None) -> None:
         self._gate, self._session, self._glimpse = site.gate, session, glimpse
         self._one_at_a_time = asyncio.Lock()
+        self._taken = deque[tuple[object, int]](maxlen=REMEMBERED_PRESSES)  # each id, and the state it left
         site.server.page("/school/deal", STATIC / "deal.html")
         site.server.post("/api/school/lesson", self._lesson)
         site.server.post("/api/school/act", self._act)
@@ -53,27 +57,32 @@ class DealingPage:
     def _seen(self) -> int:
         return int((self._session.view.training or {})["seen"])
 
-    async def _submit(self, happened: Input, seen: object) -> web.Response:
-        """A press names the state that it answers, so one that is sent again does not answer the next."""
+    async def _submit(self, happened: Input, seen: object, press: object) -> web.Response:
+        """A press names the state that it answers, and one that is sent again under its id acts once."""
         async with self._one_at_a_time:
+            for taken, after in self._taken:
+                if press is not None and press == taken:
+                    return web.json_response({"seen": after})
             if seen not in (None, self._seen()):
-                raise Refusal(409, "The lesson has moved on. Look again before you press.")
+                raise Refusal(409, "That press was not taken: the lesson had moved on. Check the hands.")
             events = await asyncio.to_thread(self._session.submit, happened, Sender("console"))
             for event in events:
                 if event["event"] == "refused":
                     raise InputError(event["text"])
-            return web.json_response({"seen": self._seen()})
+            self._taken.append((press, after := self._seen()))
+            return web.json_response({"seen": after})
 
     async def _lesson(self, request: web.Request) -> web.Response:
         self._admit(request)
         asked = await parsed(_Lesson, request)
-        return await self._submit(BeginLesson(asked.trainee.strip(), asked.style, asked.resume), asked.seen)
+        begin = BeginLesson(asked.trainee.strip(), asked.style, asked.resume)
+        return await self._submit(begin, asked.seen, asked.id)
 
     async def _act(self, request: web.Request) -> web.Response:
         self._admit(request)
         body = await read_json(request)
-        seen = body.pop("seen", None)
-        return await self._submit(EndLesson() if body == {"action": "end"} else to_input(body), seen)
+        seen, press = body.pop("seen", None), body.pop("id", None)
+        return await self._submit(EndLesson() if body == {"action": "end"} else to_input(body), seen, press)
 
     async def _preview(self, request: web.Request) -> web.Response:
         self._admit(request, using=False)

@@ -165,7 +165,8 @@ def _summary(lesson: Lesson, school: SchoolSettings) -> list[str]:
         return [f"{line}.", *commonest, *_unfinished(lesson)]
     _, verdict = exam_verdict(marks, school, lesson.complete(school), lesson.incidents)
     mistakes = [f"Coup {dealt.number}: {error}" for dealt in lesson.dealt for error in dealt.errors]
-    mistakes += (f"Coup {incident}" for incident in lesson.incidents if incident.error)
+    told_below = lesson.left_open and ("interrupted", lesson.left_open.number)
+    mistakes += (f"Coup {each}" for each in lesson.incidents if each.error and each[:2] != told_below)
     if len(mistakes) > MOST_LISTED:
         mistakes[MOST_LISTED:] = [f"And {len(mistakes) - MOST_LISTED} more."]
     return [f"{verdict}.", f"{line}.", *mistakes, *_unfinished(lesson)]

@@ -2,7 +2,7 @@
 
 import { RANKS, drawCard, rankName } from "/static/cards.js";
 import { askMending, askTwoCards } from "/static/console/mending.js";
-import { ask, button, cardPad, confirm } from "/static/console/sheets.js";
+import { ask, button, cardPad, choice, confirm } from "/static/console/sheets.js";
 import { $, h, put, redraw } from "/static/dom.js";
 import { connect, request } from "/static/live.js";
 import { speak, speechSwitch } from "/static/speech.js";
@@ -12,11 +12,14 @@ import { offerNames, signIn } from "./who.js";
 
 const PREVIEW_MS = 120;
 const NO_CAMERA_MS = 2000;
+const READING_MS = 6000; // a refusal stays for so long, though the lesson moves on
+const OPENING = ["P1", "B1", "P2", "B2"];
 const KEYS = { s: '[data-act="stand"]', p: '[data-winner="player"]', b: '[data-winner="banker"]', t: '[data-winner="tie"]', u: '[data-act="undo"]' };
 const form = $("#lesson-form");
 let view, spoken;
 let seen = 0; // the newest state that the page knows of, by a push or by a reply
-let sending = Promise.resolve();
+let sending = null; // the last press on its way, which resolves to the state that it left, or null if it failed
+let failedAt = -Infinity;
 const resting = new Set(); // presses that would be the second half of a double one
 
 async function withPin(send, path, body) {
@@ -29,22 +32,25 @@ async function withPin(send, path, body) {
   }
 }
 
-/** One after another, so that a quick "stand, Banker" arrives in that order. Each names the state that it answers. */
+/** One after another, so that a quick "stand, Banker" arrives in that order. A failure drops those behind it. */
 function send(path, body, answering) {
   const press = JSON.stringify(body);
   if (resting.has(press)) return;
   resting.add(press);
   const rested = pause(DOUBLE_TAP_MS);
-  const work = async () => {
-    try {
-      const reply = await withPin(persist, path, { ...body, seen: answering ?? seen });
-      seen = Math.max(seen, reply.seen);
-    } catch (error) {
-      if (!(error.status === 409 && error.repeated)) throw error;
-    }
+  const work = async (before) => {
+    if (before === null) return null;
+    let after = null;
+    await attempt(async () => {
+      after = (await withPin(persist, path, { ...body, seen: answering ?? before, id: String(Math.random()) })).seen;
+      seen = Math.max(seen, after);
+    });
+    if (after === null) failedAt = performance.now();
+    return after;
   };
-  sending = sending.then(() => attempt(work));
-  Promise.all([sending, rested]).then(() => resting.delete(press));
+  const mine = (sending = (sending ?? Promise.resolve(seen)).then(work));
+  mine.finally(() => sending === mine && (sending = null));
+  Promise.all([mine, rested]).then(() => resting.delete(press));
 }
 
 const act = (action, more) => send("act", { action, ...more });
@@ -76,7 +82,7 @@ const mendable = (letter) => (card, at) =>
 
 function show(state) {
   const { training: lesson } = state;
-  if (view && lesson.seen !== view.training.seen && !state.notice) tell("");
+  if (view && lesson.seen !== view.training.seen && !state.notice && performance.now() > failedAt + READING_MS) tell("");
   if (state.notice.includes("not being saved")) tell(state.notice);
   [view, seen] = [state, lesson.seen];
   follow(state.language === "punto" ? "punto" : "en");
@@ -125,9 +131,14 @@ async function nextLesson() {
   if (who) send("lesson", { ...who, style }, before);
 }
 
-function addMissedCard() {
-  const place = String(view.player.cards.length + view.banker.cards.length + view.unplaced + 1);
-  actIf(ask("Add a missed card", cardPad), (card) => ({ action: "insert", place, card }));
+/** A third card may be either hand's, and after a call it may be the next coup's first. */
+async function askMissedCard() {
+  const out = view.player.cards.length + view.banker.cards.length + view.unplaced;
+  const places = ["P3", "B3"].map((place) => [place, placeName(place)]);
+  if (view.training.turn === "deal") places.push([String(out + 1), "The next coup's first card"]);
+  const place = OPENING[out] ?? (await choice("Which card was missed?", places));
+  const card = place && (await ask("Add a missed card", cardPad));
+  return card && { action: "insert", place, card };
 }
 
 /** The cue speaks of the camera alone. Whether a third card is due is for the trainee to decide. */
@@ -154,7 +165,7 @@ for (const control of document.querySelectorAll("[data-act], [data-winner]")) {
   const { act: action = "call", winner } = control.dataset;
   control.onclick = () => act(action, { winner });
 }
-$("#missed").onclick = addMissedCard;
+$("#missed").onclick = () => actIf(askMissedCard());
 $("#void").onclick = () => actIf(confirm("Void this coup?", "The report will show that it was voided.", "Void it"), () => ({ action: "void" }));
 $("#end").onclick = () => {
   if (resting.has('{"action":"end"}')) return;

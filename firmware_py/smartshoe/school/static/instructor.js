@@ -60,7 +60,7 @@ function drawResult(room, each) {
 // On the serving computer, the page's own address is of no use to a phone.
 function howToJoin(served) {
   const address = [location.origin, served].find((each) => !/^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(each).hostname));
-  if (!address) return ["Only this computer can open these pages. For the room, serve them with ", h("b", {}, "--web 0.0.0.0:8080"), "."];
+  if (!address) return ["Only this computer can open these pages. For the room, serve them with ", h("code", {}, `--web 0.0.0.0:${location.port}`), "."];
   return ["Trainees open ", h("b", {}, `${address}/school`), ", pick their names and join."];
 }
 

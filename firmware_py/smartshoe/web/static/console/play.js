@@ -141,7 +141,7 @@ function stoppage(alert, dealt) {
       keying && button(t("Two cards"), () => sendIf(askTwoCards(), (cards) => ({ action: "key", cards }))),
       keying && button(t("It was the cut card"), send({ action: "cut" })),
       alert.kind === "early-card" && button(t("Burn it"), send({ action: "burn" })),
-      !keying && dealt && button(t("Void this coup"), () => voidCoup(false)),
+      !keying && dealt && alert.kind !== "shoe-ended" && button(t("Void this coup"), () => voidCoup(false)),
     ),
   ];
 }
