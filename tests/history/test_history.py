@@ -55,7 +55,7 @@ def test_coups_and_shoes_can_be_chosen(history):
     assert chosen() == [(1, 1, "tie"), (1, 4, "banker"), (2, 1, "player")]
     assert chosen("--shoe", 1, "--coup", 4) == [(1, 4, "banker")]
     assert chosen("--coup", 1) == chosen("--shoe", 2) == [(2, 1, "player")]
-    assert history("--shoe", 1, "--coup", 2).out == "No result stands.\n"
+    assert history("--shoe", 1, "--coup", 2).out.startswith("No result stands.\nIf it was voided")
     assert re.search(r"1 +4 .* 4C 9C 8D +KH 2H 3S +Banker wins 5-1 +dealer 李", history().out)
     names = ("shoe", "ended", "coups", "tie", "voids", "corrections", "overrides")
     figures = [tuple(shoe[name] for name in names) for shoe in lines(history("--shoes", "--json"))]

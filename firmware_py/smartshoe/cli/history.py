@@ -144,6 +144,7 @@ def _list_coups(
         for found in coups:
             print(json.dumps(found.as_json()))
     elif not _list(coups, False, span, words.COUP_HEADINGS, lines, "No result stands") and shoe and coup:
+        print("If it was voided or left unfinished, --replay shows each step.")
         for ruling in records.rulings(shoe).get(coup, ()):
             print(words.ruling_line(ruling))
 

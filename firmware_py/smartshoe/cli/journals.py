@@ -31,7 +31,8 @@ def journal_path(journal: Path | None, config: Path | None, encoding: str | None
         if settings.journal is None and not path.exists() and not kept_head.read(path):
             raise JournalError(
                 f"there is no journal at {path}, where a live camera keeps one. A run from typed cards or "
-                "files keeps one only with --journal FILE: name it here too. On an installed Pi, use sudo."
+                "files keeps one only with --journal FILE: name it here too. Training keeps none. "
+                "On an installed Pi, use sudo."
             )
     return path
 

@@ -165,7 +165,7 @@ def check_reader(config: Config, live: bool) -> Iterator[CheckResult]:
         return
     yield CheckResult("reader", "ok", "the model loads")
     without = {
-        "calibration": "and the kit's mirrored picture cannot be read without one",
+        "calibration": "which a webcam can do without, but not the kit, whose picture is mirrored",
         "learned deck": "so the reader has no second opinion",
     }
     for name, found in stored.items():
