@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption, ResumeOption
 from smartshoe.config import load_config
 from smartshoe.config.school import GUEST
 from smartshoe.errors import InputError
@@ -24,8 +24,6 @@ RecordsOption = Annotated[
     Path | None,
     typer.Option("--records", metavar="FILE", help="The trainees' records, if not the usual file."),
 ]
-
-ResumeOption = Annotated[bool, typer.Option("--resume", help="Go on with the trainee's interrupted exam.")]
 
 command = typer.Typer(no_args_is_help=True, help="Practise a dealer's decisions, with no cards needed.")
 

@@ -29,6 +29,7 @@ EncodingOption = Annotated[
 DisplayOption = Annotated[
     list[str] | None, typer.Option("--display", metavar="KIND:PORT", help="A display. Repeat it for more.")
 ]
+ResumeOption = Annotated[bool, typer.Option("--resume", help="Go on with the trainee's interrupted exam.")]
 LogOption = Annotated[
     Path | None,
     typer.Option("--log", metavar="FILE", help="Log faults and recoveries here; - is standard error."),

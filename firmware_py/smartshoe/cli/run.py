@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from smartshoe.cli.drill import ResumeOption
-from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption, LogOption
+from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption, LogOption, ResumeOption
 from smartshoe.cli.reader_options import (
     CalibrationOption,
     CameraOption,
