@@ -15,6 +15,7 @@ from smartshoe.school.bodies import Body, answered, parsed
 from smartshoe.school.drills import MOST_ROUNDS, MOST_SEED
 from smartshoe.school.names import clean_name
 from smartshoe.school.records import Attempt, SchoolRecords
+from smartshoe.school.roll import Person
 from smartshoe.school.sitting import DrillLine, OtherPaperError, Request, Sitting, StaleAnswerError
 from smartshoe.table.house import Rules
 from smartshoe.web.guards import Refusal
@@ -85,14 +86,15 @@ class DrillRoutes:
     def _name(self, asked: _Who) -> str:
         return clean_name(asked.trainee.strip() or self._school.trainee)
 
-    def _earlier(self, asked: _Who) -> Attempt | None:
+    def _earlier(self, asked: _Who, person: Person | None) -> Attempt | None:
         """The trainee's attempt at the room's exam, or an interrupted one of their own."""
-        name = self._name(asked)
+        if person is None or person.name == GUEST:
+            return None
         if not asked.room:
-            return None if name == GUEST else self._records.interrupted(name, asked.drill)
-        room, person = self._records.open_room(), self._records.roll().find(name)
-        attempts = self._records.in_room(room.id) if room and person else []
-        return next((one for one in attempts if person and one.trainee == person.id), None)
+            return self._records.interrupted(person, asked.drill)
+        room = self._records.open_room()
+        attempts = self._records.in_room(room.id) if room else []
+        return next((one for one in attempts if one.trainee == person.id), None)
 
     def _who(self, asked: _Who) -> DrillLine:
         """Whose record a name would go into. It tells of no marks."""
@@ -101,7 +103,7 @@ class DrillRoutes:
             person, shared = roll.find(name), False
         except InputError:
             person, shared = None, True
-        earlier = self._earlier(asked) if person else None
+        earlier = self._earlier(asked, person)
         return {
             "trainee": person.label if person else name,
             "guest": name == GUEST,
@@ -113,11 +115,12 @@ class DrillRoutes:
 
     def _start(self, asked: _Start) -> DrillLine:
         name, roll, room = self._name(asked), self._records.roll(), self._records.open_room()
-        if not roll.find(name) and len(roll.people) >= MOST_TRAINEES:
+        person = roll.find(name)
+        if not person and len(roll.people) >= MOST_TRAINEES:
             raise InputError(f"The records hold {MOST_TRAINEES:,} trainees. Ask the instructor to enrol you.")
         if bool(room) != asked.room:
             raise Refusal(409, "The instructor has set an exam. Join that." if room else "That exam is over.")
-        earlier = self._earlier(asked) if room or asked.resume else None
+        earlier = self._earlier(asked, person) if room or asked.resume else None
         if earlier and earlier.ticket and earlier.resumable:
             sitting = self._find(earlier.ticket)
             del self._sittings[earlier.ticket]

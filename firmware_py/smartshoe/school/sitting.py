@@ -111,8 +111,7 @@ class Sitting:
             sitting._take(mark, given=None)
         sitting._incidents, sitting.ended = taken.incidents, not attempt.resumable
         if attempt.resumable:
-            sitting._incidents = sitting._interrupted()
-            records.keep(attempt.id, len(taken.marks), [], False, sitting._incidents)
+            sitting._keep_interruption()
         return sitting
 
     def _set_rounds(self) -> list[Round]:
@@ -150,6 +149,10 @@ class Sitting:
         return self.exam and self._stored is not None
 
     @property
+    def _questions(self) -> int:
+        return sum(map(len, self._rounds))
+
+    @property
     def _question(self) -> Question:
         return self._rounds[self._round][self._part]
 
@@ -171,7 +174,7 @@ class Sitting:
             "exam": self.exam,
             "room": self.request.room,
             "rounds": len(self._rounds),
-            "questions": sum(map(len, self._rounds)),
+            "questions": self._questions,
             "answered": len(self._marks),
         }
 
@@ -191,7 +194,7 @@ class Sitting:
             "round": self._round + 1,
             "rounds": len(self._rounds),
             "question": len(self._marks) + 1,
-            "questions": sum(map(len, self._rounds)),
+            "questions": self._questions,
             "prompt": self._say(question.prompt),
             "hands": {self._say(name): [str(card) for card in hand] for name, hand in question.hands.items()},
             "choices": [{"key": choice.key, "label": self._say(choice.label)} for choice in question.choices],
@@ -220,7 +223,7 @@ class Sitting:
         right = given == question.answer
         error = "" if right else question.known_errors.get(given, question.error)
         mark = Mark(question.topic, question.item, right, round(seconds, 2), error)
-        last = len(self._marks) + 1 == sum(map(len, self._rounds))
+        last = len(self._marks) + 1 == self._questions
         self._records.keep(self.begin(), len(self._marks), [mark], last, incidents)
         self._incidents, self._asked_at = incidents, None
         verdict = self._take(mark, given)
@@ -235,11 +238,14 @@ class Sitting:
 
     def take_over(self) -> None:
         """Go on with an exam here. Any other page that has it open loses it, so two cannot answer as one."""
-        stored, self.ticket = self.begin(), secrets.token_urlsafe(16)
-        self._records.reissue(stored, self.ticket)
+        self.ticket = secrets.token_urlsafe(16)
+        self._records.reissue(self.begin(), self.ticket)
         if self._marks or self._asked_at is not None:
-            self._incidents = self._interrupted()
-            self._records.keep(stored, len(self._marks), [], False, self._incidents)
+            self._keep_interruption()
+
+    def _keep_interruption(self) -> None:
+        self._incidents = self._interrupted()
+        self._records.keep(self.begin(), len(self._marks), [], False, self._incidents)
 
     def _interrupted(self) -> tuple[Incident, ...]:
         return tuple(dict.fromkeys((*self._incidents, Incident("interrupted", len(self._marks) + 1))))

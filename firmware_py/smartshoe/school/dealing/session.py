@@ -15,7 +15,7 @@ from smartshoe.school.dealing.telling import view_of
 from smartshoe.school.marks import Incident, Mark
 from smartshoe.school.names import clean_name
 from smartshoe.school.records import SchoolRecords
-from smartshoe.school.roll import Person
+from smartshoe.school.roll import Person, Roll
 from smartshoe.table.events import Moment
 from smartshoe.table.house import Rules
 from smartshoe.table.inputs import BeginLesson, EndLesson, Input, Sender
@@ -35,6 +35,11 @@ class _Kept:
     closed: bool = False
 
 
+def _trainee_of(lesson: Lesson, roll: Roll) -> Person | None:
+    """By name, if the record is yet to be made or has been merged into another."""
+    return next((one for one in roll.people if one.id == lesson.record), None) or roll.find(lesson.trainee)
+
+
 class TrainingSession(Session[Station]):
     """It has no journal, so nothing in training can reach a table's record."""
 
@@ -48,7 +53,8 @@ class TrainingSession(Session[Station]):
         super().__init__(station, self._step_and_keep, partial(view_of, rules, school), clock=clock)
 
     def _seated(self, asked: Lesson, resume: bool) -> tuple[Lesson, _Kept]:
-        roll, person = self.records.roll(), self._person(asked)
+        roll = self.records.roll()
+        person = _trainee_of(asked, roll)
         name, record = (person.label, person.id) if person else (asked.trainee, None)
         if not resume:
             return replace(asked, trainee=name, record=record, note=roll.newcomer_warning(name)), _Kept()
@@ -57,13 +63,6 @@ class TrainingSession(Session[Station]):
         taken = attempt.taken
         lesson = replace(resumed(name, taken.marks, taken.incidents), record=record)
         return lesson, _Kept(attempt.id, taken.marks, taken.incidents)
-
-    def _person(self, lesson: Lesson) -> Person | None:
-        """By name, if the record is yet to be made or has been merged into another."""
-        roll = self.records.roll()
-        return next((one for one in roll.people if one.id == lesson.record), None) or roll.find(
-            lesson.trainee
-        )
 
     def _step_and_keep(
         self, station: Station, happened: Input, sender: Sender, now: float
@@ -100,7 +99,7 @@ class TrainingSession(Session[Station]):
         if (marks, lesson.incidents, complete) != (kept.marks, kept.incidents, kept.complete):
             if kept.sitting is None:
                 ticket = secrets.token_urlsafe(16) if lesson.exam else None
-                who = self._person(lesson) or lesson.trainee
+                who = _trainee_of(lesson, self.records.roll()) or lesson.trainee
                 kept.sitting = self.records.begin(who, DRILL, lesson.style, ticket=ticket)
             # An undo or a correction takes marks back, so they are stored again from the first that differs.
             pairs = list(zip(marks, kept.marks, strict=False))
