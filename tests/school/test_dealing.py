@@ -1,4 +1,6 @@
 import re
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from random import Random
 
@@ -341,6 +343,22 @@ def test_stopping_the_station_does_not_wipe_out_the_open_coups_mistake(tmp_path)
     with open_training(RULES, school) as session:
         deal(session, "6h 2d Ks 2c 9d")
     with open_training(RULES, school, resume=True) as session:
+        deal(session, "7h 7d Ks Qs tie")
+        (taken,) = session.records.sittings("Ana")
+    assert taken.incidents == (("interrupted", 1, "Drew a card, but Player 6 stands"),)
+
+
+def test_a_power_cut_does_not_wipe_out_the_open_coups_mistake(tmp_path):
+    school = SchoolSettings(trainee="Ana", style="exam", exam_coups=1, records=tmp_path / "kept.db")
+    after_the_cut = school.model_copy(update={"records": tmp_path / "cut.db"})
+    with open_training(RULES, school) as session:
+        deal(session, "6h 2d Ks 2c 9d")
+        with closing(sqlite3.connect(school.records)) as db:
+            db.execute("VACUUM INTO ?", (str(after_the_cut.records),))
+        deal(session, "stand player")
+        (finished,) = session.records.sittings("Ana")
+    assert finished.incidents == ()
+    with open_training(RULES, after_the_cut, resume=True) as session:
         deal(session, "7h 7d Ks Qs tie")
         (taken,) = session.records.sittings("Ana")
     assert taken.incidents == (("interrupted", 1, "Drew a card, but Player 6 stands"),)

@@ -129,6 +129,15 @@ class Station:
         last = self.table.play.last
         return felt_of(last.pulls, last.said, self.lesson.exam) if last and not last.void else None
 
+    @property
+    def incidents_if_stopped(self) -> tuple[Incident, ...]:
+        """An exam's open coup has no marks yet, so stopping the station would wipe out its mistake."""
+        lesson, play = self.lesson, self.table.play
+        if not (lesson.exam and play.pulls):
+            return lesson.incidents
+        error = next((error for error, _ in self.felt.mistakes), "")
+        return tuple(dict.fromkeys((*lesson.incidents, Incident("interrupted", play.number, error))))
+
     def felt_for(self, number: int) -> Felt | None:
         play = self.table.play
         return self.felt if number == play.number else self.last_felt if number == play.number - 1 else None

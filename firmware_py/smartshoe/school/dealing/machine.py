@@ -197,10 +197,7 @@ def _end(rules: Rules, school: SchoolSettings, station: Station) -> Moment[Stati
     if lesson.ended or not (lesson.dealt or lesson.incidents or play.mid_coup):
         return Moment(replace(station, table=replace(station.table, notice="")), [])
     left_open = Dealt(play.number, (), _errors(station.felt)) if play.pulls else None
-    lesson = replace(lesson, ended=True, left_open=left_open)
-    if lesson.exam and left_open:  # or stopping the station would wipe out a mistake
-        broken = Incident("interrupted", play.number, next(iter(left_open.errors), ""))
-        lesson = replace(lesson, incidents=tuple(dict.fromkeys((*lesson.incidents, broken))))
+    lesson = replace(lesson, ended=True, left_open=left_open, incidents=station.incidents_if_stopped)
     turn = _afresh(rules, station, Play(play.shoe, play.number))
     turn.emit(_score(lesson, school))
     turn.mark()

@@ -96,7 +96,9 @@ class TrainingSession(Session[Station]):
         self._kept.pop(number - 1, None)
         kept = self._kept.setdefault(number, _Kept())
         marks, complete = lesson.marks, lesson.complete(self.school)
-        if (marks, lesson.incidents, complete) != (kept.marks, kept.incidents, kept.complete):
+        # A power cut gives no warning, so a mistake is stored at once, until its coup's marks replace it.
+        incidents = station.incidents_if_stopped if station.felt.mistakes else lesson.incidents
+        if (marks, incidents, complete) != (kept.marks, kept.incidents, kept.complete):
             if kept.sitting is None:
                 ticket = secrets.token_urlsafe(16) if lesson.exam else None
                 who = _trainee_of(lesson, self.records.roll()) or lesson.trainee
@@ -104,8 +106,8 @@ class TrainingSession(Session[Station]):
             # An undo or a correction takes marks back, so they are stored again from the first that differs.
             pairs = list(zip(marks, kept.marks, strict=False))
             first = next((place for place, (new, old) in enumerate(pairs) if new != old), len(pairs))
-            self.records.keep(kept.sitting, first, marks[first:], complete, lesson.incidents, replacing=True)
-            kept.marks, kept.incidents, kept.complete = marks, lesson.incidents, complete
+            self.records.keep(kept.sitting, first, marks[first:], complete, incidents, replacing=True)
+            kept.marks, kept.incidents, kept.complete = marks, incidents, complete
         if kept.sitting and lesson.ended and on_purpose and not kept.closed:
             self.records.close_sitting(kept.sitting)
             kept.closed = True
