@@ -197,6 +197,14 @@ def test_the_terminal_and_the_spreadsheet_have_the_same_figures(night, command):
     assert command(*options, "--csv", night).status == command(*options, "--html", "-", "--json").status == 2
 
 
+def test_a_corrected_result_is_told_from_a_voided_one(night, report, command):
+    changes = [(c["number"], c["by"], c["stands"] and c["stands"]["winner"]) for c in report()["changes"]]
+    assert changes == [(3, "Raj", "player"), (4, "Raj", None)]
+    *_, corrected, voided = command("report", "--journal", night).out.splitlines()
+    assert re.fullmatch(r"03-01 22:03 shoe 1, coup 3\. .*\(Raj.*It now stands as Player wins 8-6", corrected)
+    assert re.fullmatch(r"03-01 22:11 shoe 1, coup 4\. .*\(Raj.*The coup has no result", voided)
+
+
 def crowded(path):
     """More of everything than a page has room for."""
     lines = ["2026-03-01 20:00 bet:1:perfect-pair:10 4 KD 4 5H show"]

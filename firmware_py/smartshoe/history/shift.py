@@ -15,7 +15,7 @@ from smartshoe.history.takings import AMOUNTS, Takings
 from smartshoe.history.times import DAY_SECONDS, Span
 from smartshoe.journal.records import CoupEnding, JournalRecords, endings
 from smartshoe.table.alerts import CATALOGUE
-from smartshoe.table.events import Event, RulingEvent
+from smartshoe.table.events import CoupEvent, Event, RulingEvent
 from smartshoe.table.seats import Owed
 from smartshoe.table.staff import folded
 
@@ -87,6 +87,7 @@ class Shift:
         self.turns: list[tuple[float, float, str]] = []  # while the table was open, by dealer
         self.stoppages: list[tuple[float, float, str]] = []  # by reason
         self.changes: list[Event] = []  # results withdrawn, and rulings
+        self._standing: dict[tuple[int, int], CoupEvent | None] = {}  # of coups that had a result withdrawn
         self.owed: list[Owed] | None = None  # after the last bet or payment, if it was recorded
         self.owed_before: Decimal | None = None  # before the first, likewise
         self._owing_began = False
@@ -178,6 +179,7 @@ class Shift:
             case "override":
                 self._add(time, dealer, {"overrides": 1}, supervisors=event.get("by", ""))
             case "void" if event["announced"]:
+                self._standing[event["shoe"], event["number"]] = None
                 self.changes.append(event)
             case "ruling":
                 self.changes.append(event)
@@ -195,7 +197,10 @@ class Shift:
 
     def _count_coup(self, ending: CoupEnding) -> None:
         event, coup = ending.event, ending.result
-        dealer = self._dealer_at.pop((event["shoe"], event["number"]))
+        key = event["shoe"], event["number"]
+        dealer = self._dealer_at.pop(key)
+        if key in self._standing:
+            self._standing[key] = coup
         if not self.span.holds(event["time"], dealer):
             return
         sums: Sums = {"voided": 1}
@@ -251,7 +256,10 @@ class Shift:
                 for hour, sums in sorted(self.hours.items())
             ],
             **parts,
-            "changes": self.changes,
+            "changes": [
+                {**e, "stands": self._standing[e["shoe"], e["number"]]} if e["event"] == "void" else e
+                for e in self.changes
+            ],
         }
 
     def rows(self) -> Iterator[dict[str, Any]]:

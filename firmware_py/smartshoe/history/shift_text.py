@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import Any, cast
 
 from smartshoe.game.amounts import spoken
 from smartshoe.history import words
@@ -109,9 +109,13 @@ def seats_owing(total: ShiftFigures) -> str:
     )
 
 
-def change(event: Event) -> str:
+def change(row: ShiftFigures) -> str:
+    event, stands = cast(Event, row), row.get("stands")
     where = f"shoe {shoe_of(event)}, coup {number_of(event)}"
-    return f"{words.local(event['time']):%m-%d %H:%M} {where}. {words.step(event)}"
+    told = f"{words.local(event['time']):%m-%d %H:%M} {where}. {words.step(event)}"
+    if event["event"] != "void":
+        return told
+    return f"{told}. It now stands as {words.result(stands)}" if stands else f"{told}. The coup has no result"
 
 
 def label(since: int, until: int) -> str:
