@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from smartshoe.demo.controls import Controls
 from smartshoe.demo.table import open_demo
 from smartshoe.table.inputs import Clear, Report, Sender
-from tests.web.browser import browser, open_page, tap  # noqa: F401
+from tests.web.browser import browser, lose_a_reply, open_page, tap  # noqa: F401
 
 # ruff: noqa: F811
 
@@ -25,11 +25,6 @@ def link_of(demo, path="/demo"):
 
 def click(page, name):
     page.get_by_role("button", name=name, exact=True).click()
-
-
-def lose_a_reply(page, path):
-    """The demo gets the next such request, and the page gets no answer."""
-    page.route(f"**{path}", lambda route: (route.fetch(), route.abort()), times=1)
 
 
 def move_until(demo, done):

@@ -28,7 +28,7 @@ from smartshoe_hardware.cameras.camera import Camera, Timeouts
 from smartshoe_hardware.cameras.virtual import VirtualDriver
 from tests.school import oracle
 from tests.vision.footage import shown, stream
-from tests.web.browser import browser, enter_pin, open_page, tap  # noqa: F401
+from tests.web.browser import browser, enter_pin, lose_a_reply, open_page, tap  # noqa: F401
 
 SPILLING = """[...document.querySelectorAll("html, td, th, h2, .sheet")]
     .filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.textContent)"""
@@ -51,11 +51,6 @@ def press(page, key):
 
 def serve(records, port=0):
     return serve_drills(f"127.0.0.1:{port}", PageSettings(), Rules(), SchoolSettings(), records)
-
-
-def lose_a_reply(page, path):
-    """The device takes the next such request, and the page never hears."""
-    page.route(f"**/api/school/{path}", lambda route: (route.fetch(), route.abort()), times=1)
 
 
 def double_tap(page, control):
@@ -184,7 +179,7 @@ def test_an_exam_on_a_phone_outlives_double_taps_lost_replies_a_restart_and_a_cl
         for number, lost in enumerate((None, "answer", "next"), 1):
             expect(page.locator("#place")).to_have_text(f"{number} of 20")
             if lost:
-                lose_a_reply(page, lost)
+                lose_a_reply(page, f"/api/school/{lost}")
             double_tap(page, decision(page))
         expect(page.locator("#place")).to_have_text("4 of 20")
         expect(page.get_by_role("link", name="Chart")).to_be_hidden()
@@ -221,7 +216,7 @@ def test_the_instructor_sets_watches_and_prints_an_exam_for_the_room(url, visit,
     enter_pin(desk, "2468")
     desk.select_option("[name=drill]", "third-card")
     desk.fill("[name=count]", "1")
-    lose_a_reply(desk, "instructor/begin")
+    lose_a_reply(desk, "/api/school/instructor/begin")
     desk.click("text=Start the exam")
     expect(desk.locator("#results")).to_contain_text("Only this computer can open these pages")
     for name in ("Ana", "<b>Li"):
@@ -340,7 +335,7 @@ def test_dealing_with_a_webcam(station, visit):
     tap(page, "6", "#sheet")
     tap(page, "hearts")
     expect(page.locator("#table .card").first).to_have_attribute("data-card", "6H")
-    lose_a_reply(page, "act")
+    lose_a_reply(page, "/api/school/act")
     double_tap(page, page.get_by_role("button", name="Stand"))
     expect(page.locator("body")).to_have_class(re.compile("offline"))
     expect(page.locator("body")).not_to_have_class(re.compile("offline"))

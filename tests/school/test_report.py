@@ -90,6 +90,15 @@ def test_the_class_page_and_the_csv_tell_a_passed_exam_from_a_failed_one():
     assert list(export.sitting_rows([ana]))[1][-6:] == ["pass", 0, 1, 0, 0, f"no. {voided[0]}"]
 
 
+def test_the_incidents_of_practice_are_added_up_over_its_sittings():
+    voided, undone = Incident("voided", 1), Incident("undone", 1)
+    twice = (voided, voided._replace(error="A mistake"))  # one coup
+    sat = [("practice", twice), ("practice", (voided, undone)), ("exam", (undone,)), ("guided", (undone,))]
+    sittings = [Taken("dealing", style, None, 0, False, [RIGHT], incidents) for style, incidents in sat]
+    page = printing.report([Standing(Trainee("Ana"), sittings, SCHOOL)], SCHOOL, "en", 0)
+    assert "Coups in dealing practice: 1 undone, 2 voided." in page
+
+
 @pytest.mark.parametrize(
     "money", [{"banker_game": "no-commission"}, {"banker_game": "ez"}, {"commission_percent": 0}]
 )

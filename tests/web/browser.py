@@ -43,3 +43,8 @@ def tap(page, name, within="body"):
 def enter_pin(page, pin):
     page.get_by_label("PIN").fill(pin)
     page.keyboard.press("Enter")
+
+
+def lose_a_reply(page, path):
+    """The device takes the next request to this path, and the page never hears."""
+    page.route(f"**{path}", lambda route: (route.fetch(), route.abort()), times=1)

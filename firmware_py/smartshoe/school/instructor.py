@@ -15,6 +15,7 @@ from smartshoe.school.bodies import Body, answered, parsed
 from smartshoe.school.drills import MIXED, MOST_ROUNDS, title_of
 from smartshoe.school.names import name_key
 from smartshoe.school.records import RoomExam, SchoolRecords
+from smartshoe.school.roll import Roll
 from smartshoe.school.sitting import Request, new_paper
 from smartshoe.school.standing import Exam, Standing, standings_of
 from smartshoe.table.house import Rules
@@ -127,25 +128,25 @@ class InstructorPage:
     def _watch(self, asked: _Watch) -> dict[str, Any]:
         rooms = self._records.rooms(MOST_ROOMS)
         room = next((room for room in rooms if asked.room in (None, room.id)), None)
-        people = (person for person in self._records.roll().people if person.name != GUEST)
+        roll = self._records.roll()
         return {
             "rooms": [
                 heading(one, self._rules) | {"started": one.started, "open": one.open} for one in rooms
             ],
             "url": self._server.url,
             "room": room and room.id,
-            "results": self._results(room) if room else [],
+            "results": self._results(room, roll) if room else [],
             "pass_percent": self._school.pass_percent,
             "people": [
-                {"label": p.label, "name": p.name, "number": p.number, "group": p.group} for p in people
+                {"label": p.label, "name": p.name, "number": p.number, "group": p.group} for p in roll.named
             ],
         }
 
-    def _results(self, room: RoomExam) -> list[dict[str, Any]]:
+    def _results(self, room: RoomExam, roll: Roll) -> list[dict[str, Any]]:
         """Everyone in the class, and anyone else who joined."""
         attempts = {attempt.trainee: attempt for attempt in self._records.in_room(room.id)}
         results = []
-        for person in self._records.roll().people:
+        for person in roll.people:
             if attempt := attempts.get(person.id):
                 sat = Exam.of(attempt.taken, self._school).as_json() | {"sitting": attempt.resumable}
                 results.append({"name": person.label, "number": person.number, **sat})

@@ -31,14 +31,14 @@ class Incident(NamedTuple):
         return f"{self.number} {self.kind}" + (f", after: {self.error}" if self.error else "")
 
 
-def incident_counts(incidents: Iterable[Incident]) -> dict[IncidentKind, int]:
+def incident_counts(*sittings: Iterable[Incident]) -> dict[IncidentKind, int]:
     """How many coups or questions each kind befell."""
-    kinds = Counter(kind for kind, _ in {incident[:2] for incident in incidents})
+    kinds = Counter(kind for incidents in sittings for kind, _ in {incident[:2] for incident in incidents})
     return {kind: kinds[kind] for kind in INCIDENT_KINDS}
 
 
-def in_brief(incidents: Iterable[Incident]) -> str:
-    return ", ".join(f"{count} {kind}" for kind, count in incident_counts(incidents).items() if count)
+def in_brief(*sittings: Iterable[Incident]) -> str:
+    return ", ".join(f"{count} {kind}" for kind, count in incident_counts(*sittings).items() if count)
 
 
 class Tally(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any
 
 from aiohttp import web
 
-from smartshoe.config.school import GUEST, SchoolSettings
+from smartshoe.config.school import SchoolSettings
 from smartshoe.config.web import PageSettings, parse_address
 from smartshoe.school import odds_lesson, printing
 from smartshoe.school.bodies import giving
@@ -75,8 +75,7 @@ class SchoolPages:
         }
 
     def _names(self) -> list[dict[str, str]]:
-        people = (person for person in self._records.roll().people if person.name != GUEST)
-        return [{"name": person.label, "class": person.group} for person in people]
+        return [{"name": person.label, "class": person.group} for person in self._records.roll().named]
 
     async def _chart(self, request: web.Request) -> web.Response:
         examining = self._drills.is_examining(request.remote) or (self._dealing_exam and self._dealing_exam())

@@ -58,6 +58,11 @@ class Roll:
         self._by_id = {person.id: person for person in self.people}
         self._called = _index(self.people, lambda p: map(name_key, (p.name, *p.long_names, *p.former)))
 
+    @property
+    def named(self) -> list[Person]:
+        """Everyone but Guest."""
+        return [person for person in self.people if person.name != GUEST]
+
     def find(self, typed: str) -> Person | None:
         """None for a newcomer. A name that several share is an error."""
         key = name_key(typed)
@@ -133,8 +138,7 @@ class Roll:
         ]
 
     def _by_rough_name(self) -> dict[str, list[Person]]:
-        named = (person for person in self.people if person.name != GUEST)
-        return _index(named, lambda person: map(rough_key, (person.name, *person.former)))
+        return _index(self.named, lambda person: map(rough_key, (person.name, *person.former)))
 
 
 def _index(people: Iterable[Person], keys: Callable[[Person], Iterable[str]]) -> dict[str, list[Person]]:

@@ -1,6 +1,5 @@
 """How a trainee stands against the school's marks."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from smartshoe.config.school import GUEST, TOPICS, SchoolSettings, Topic
 from smartshoe.errors import InputError
-from smartshoe.school.marks import Mark, Tally, exam_verdict, incident_counts, scored
+from smartshoe.school.marks import Mark, Tally, exam_verdict, in_brief, incident_counts, scored
 from smartshoe.school.names import name_key
 from smartshoe.school.records import SchoolRecords, Taken
 from smartshoe.school.roll import Person, Trainee
@@ -81,10 +80,7 @@ class Standing:
 
     @property
     def practice_incidents(self) -> str:
-        counts = Counter[str]()
-        for taken in self.unprompted:
-            counts.update(dict(incident_counts(taken.incidents).items()) if taken.style != "exam" else {})
-        return ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
+        return in_brief(*(taken.incidents for taken in self.unprompted if taken.style != "exam"))
 
     def _judge(self, topic: Topic) -> TopicStanding:
         marks = [mark for mark in self.marks if mark.topic == topic]
