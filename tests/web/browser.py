@@ -21,6 +21,8 @@ def open_page(browser):
     """Open a page. The test fails if any page throws or breaks its security policy."""
     context, faults = browser.new_context(reduced_motion="reduce"), []
     context.set_default_timeout(PATIENCE_MS)
+    # Chromium intercepts only a moment after the first route is set, so a request could slip past a test's.
+    context.route("**/never-asked-for", lambda route: route.abort())
 
     def visit(url, width=1180, height=820):
         page = context.new_page()
