@@ -16,6 +16,7 @@ from smartshoe.cli.drill import RecordsOption
 from smartshoe.cli.options import ConfigOption, EncodingOption, JsonOption, LogOption
 from smartshoe.cli.school_roll import ClassOption, Names, open_records
 from smartshoe.config import load_config
+from smartshoe.config.school import SchoolSettings
 from smartshoe.errors import InputError
 from smartshoe.outputs.terminal.lines import print_json
 from smartshoe.school import export, odds_lesson, printing
@@ -35,14 +36,9 @@ OutOption = Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="Th
 
 
 def _standings(
-    config: Path | None,
-    encoding: str | None,
-    records: Path | None,
-    names: Sequence[str] | None,
-    group: str | None,
+    school: SchoolSettings, records: Path | None, names: Sequence[str] | None, group: str | None
 ) -> list[Standing]:
-    school, kept = open_records(config, encoding, records, only_reading=True)
-    with kept:
+    with open_records(school, records, only_reading=True) as kept:
         return standings_of(kept, school, names or (), group)
 
 
@@ -69,7 +65,7 @@ def list_(
     json: JsonOption = False,
 ) -> None:
     """Show how each trainee stands."""
-    standings = _standings(config, encoding, records, names, group)
+    standings = _standings(load_config(config, encoding).school, records, names, group)
     if json:
         for standing in standings:
             print_json(standing.as_json())
@@ -105,10 +101,8 @@ def report(
     json: JsonOption = False,
 ) -> None:
     """Write a report to print: a page for the class and one for each trainee."""
-    standings, settings = (
-        _need_some(_standings(config, encoding, records, names, group)),
-        load_config(config, encoding),
-    )
+    settings = load_config(config, encoding)
+    standings = _need_some(_standings(settings.school, records, names, group))
     page = printing.report(standings, settings.school, settings.rules().language, time.time())
     _save(out, ".html", page.encode(), "Open it in a browser to read or print it.", json)
 
@@ -127,7 +121,7 @@ def export_(
     json: JsonOption = False,
 ) -> None:
     """Write the results as CSV, a row for each trainee."""
-    standings = _need_some(_standings(config, encoding, records, names, group))
+    standings = _need_some(_standings(load_config(config, encoding).school, records, names, group))
     data = export.as_csv((export.sitting_rows if sittings else export.trainee_rows)(standings))
     if str(out) != "-":
         _save(out, ".csv", data, "Open it in a spreadsheet.", json)

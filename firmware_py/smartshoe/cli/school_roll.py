@@ -22,14 +22,11 @@ ClassOption = Annotated[str | None, typer.Option("--class", metavar="NAME", help
 YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 
-def open_records(
-    config: Path | None, encoding: str | None, records: Path | None, only_reading: bool = False
-) -> tuple[SchoolSettings, SchoolRecords]:
+def open_records(school: SchoolSettings, records: Path | None, only_reading: bool = False) -> SchoolRecords:
     """A mistyped name must not pass for an empty school."""
-    school = load_config(config, encoding).school
     if (path := records or school.records) and not path.exists():
         raise InputError(f"there are no records in {path}. Check the name, or enrol a class there first.")
-    return school, SchoolRecords(path, only_reading=only_reading)
+    return SchoolRecords(path, only_reading=only_reading)
 
 
 def _confirm(question: str, undone: str) -> None:
@@ -97,7 +94,7 @@ def rename(
     """Change a trainee's name, ID or class. The record stays, and the old name still finds it."""
     if (name, number, group) == (None, None, None):
         raise InputError("say what changes: give a new name, --id or --class.")
-    with open_records(config, encoding, records)[1] as kept:
+    with open_records(load_config(config, encoding).school, records) as kept:
         person = kept.rename(trainee, name, number, group)
     print_json({"event": "renamed"} | _as_json(person)) if json else print(f"Now {_described(person)}.")
 
@@ -114,7 +111,7 @@ def merge(
     json: JsonOption = False,
 ) -> None:
     """Join two records of one person, for good."""
-    with open_records(config, encoding, records)[1] as kept:
+    with open_records(load_config(config, encoding).school, records) as kept:
         gone, stays = (_described(kept.roll().get(name)) for name in (trainee, into))
         if not yes:
             _confirm(f"Give all the sittings of {gone} to {stays}, for good?", "merged")
@@ -138,7 +135,7 @@ def delete(
     """Delete trainees and all their answers, for good."""
     if everyone == bool(names or group):
         raise InputError("say whom to delete: give names or --class, or else --all.")
-    with open_records(config, encoding, records)[1] as kept:
+    with open_records(load_config(config, encoding).school, records) as kept:
         people = chosen(kept, names or (), group)
         labels = [person.label for person in people]
         who = ", ".join(labels[:10]) + (f" and {len(labels) - 10} more" if labels[10:] else "")
