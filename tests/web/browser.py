@@ -39,6 +39,7 @@ def open_page(browser):
 
 def tap(page, name, within="body"):
     page.wait_for_timeout(420)  # sooner, in the same place, it would be half of a double tap
+    expect(page.locator("body.busy")).to_have_count(0)
     page.locator(within).get_by_role("button", name=name, exact=True).click()
 
 

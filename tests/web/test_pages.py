@@ -231,6 +231,22 @@ def test_a_double_tap_acts_once_and_bets_are_paid(open_page):
         assert console.evaluate("document.documentElement.scrollWidth") == 390
 
 
+def test_the_buttons_dim_while_a_press_is_on_its_way(open_page):
+    with serve() as table:
+        console, held = open_page(f"{table.url}/console#pin={CROUPIER}"), []
+        table.deal("2S 4H")
+        expect(console.locator(".card.back")).to_have_count(2)
+        console.route("**/api/act", lambda route: held.append(route))
+        tap(console, "Undo")
+        more = console.get_by_role("button", name="More")
+        expect(more).to_have_css("opacity", "0.35")
+        while not held:
+            console.wait_for_timeout(20)
+        held[0].continue_()
+        expect(console.locator(".card.back")).to_have_count(1)
+        expect(more).to_have_css("opacity", "1")
+
+
 def test_the_last_coup_is_corrected_by_its_cards_and_the_new_result_is_told(open_page):
     with serve(replace(TABLE, mode="assist")) as table:
         console = open_page(f"{table.url}/console#pin={CROUPIER}", 1024, 768)

@@ -196,7 +196,7 @@ def test_a_dealer_takes_over_and_a_supervisor_finds_a_coup_and_rules_on_it(table
     for name in ("More", "Change dealer", "Use my own PIN"):
         tap(page, name)
     enter_pin(page, MEI)
-    expect(page.locator("#where")).to_contain_text("Mei")
+    expect(page.locator("#where")).to_contain_text("· Mei")  # as the dealer, not only as signed in
     table.type(f"{B} {B}")
     tap(page, "Supervisor")
     enter_pin(page, RAJ)

@@ -49,7 +49,12 @@ function send(path, body, answering) {
     return after;
   };
   const mine = (sending = (sending ?? Promise.resolve(seen)).then(work));
-  mine.finally(() => sending === mine && (sending = null));
+  document.body.classList.add("busy");
+  mine.finally(() => {
+    if (sending !== mine) return;
+    sending = null;
+    document.body.classList.remove("busy");
+  });
   Promise.all([mine, rested]).then(() => resting.delete(press));
 }
 

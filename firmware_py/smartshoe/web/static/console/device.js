@@ -75,7 +75,6 @@ export function toast(text) {
   toastTimer = setTimeout(() => (box.hidden = true), 5000);
 }
 
-let busy = false;
 let lastTap = { at: -Infinity };
 let guarded = lastTap;
 
@@ -100,15 +99,16 @@ addEventListener(
  * give the rights up again afterwards. Resolves to whether the table took it; `tell` hears why not.
  */
 export async function act(action, seen = device.view.seen, supervised = false, tell = toast) {
-  if (busy) return false;
+  const page = document.body.classList;
+  if (page.contains("busy")) return false;
   guardAgainstDoubleTap();
   $("#toast").hidden = true;
   const borrowing = supervised && !device.view.supervisor_left;
   if (borrowing && !(await device.askSupervisor())) return false;
-  busy = true;
+  page.add("busy");
   const refusal = await call("/api/act", { ...action, seen }).then(() => null, (error) => error);
   await (borrowing ? stepDown() : refresh());
-  busy = false;
+  page.remove("busy");
   if (refusal?.body.needs === "supervisor" && !supervised) return act(action, seen, true, tell);
   if (refusal) tell(refusal.message);
   return !refusal;
