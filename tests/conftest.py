@@ -16,6 +16,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Its idle threads spin, for a fifth of all that each start of the command costs.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 COMMAND = str(Path(sys.executable).with_name("smartshoe"))
 

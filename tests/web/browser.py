@@ -1,5 +1,7 @@
 """Fixtures for tests in a real browser. Import them into a test module."""
 
+import shutil
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -8,7 +10,8 @@ PATIENCE_MS = 60_000
 
 @pytest.fixture(scope="module")
 def browser(program):
-    chromium = program("chromium")
+    # The same engine with no window round it, so a page costs an eighth as much to open.
+    chromium = shutil.which("chromium-headless-shell") or program("chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
