@@ -171,6 +171,14 @@ def test_a_live_table_announces_nothing_from_cards_that_its_journal_went_back_to
     assert log in folder_contents(path.parent).values()
 
 
+def test_with_no_camera_the_warning_says_that_play_goes_on(path):
+    flip_in_log(path, crashed(path))
+    with Journal.open(path) as journal, open_table(RULES, journal) as session:
+        warning = next(event for event in journal.records.onwards(0) if event.get("kind") == "gone-back")
+        assert (warning["stops"], session.view.stopped) == (False, False)
+        assert warning["advice"].startswith("Play goes on")
+
+
 def test_a_head_torn_by_a_power_cut_falls_back_to_the_one_before(path):
     stream = play(path, "7H 4D")[0]["stream"]
     with Path(f"{path}.head").open("r+b") as file:

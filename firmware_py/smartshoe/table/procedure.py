@@ -18,6 +18,8 @@ MOST_UNDONE = 24
 LONGEST_RULING = 300  # characters; two fit on a dispute report
 _PRIVATE = i.PlaceBet | i.SettleCommission | i.LeaveSeat | i.Ruling
 _FAULTS = ("storage", "camera", "sensor", "display", "device", "window", "light")
+# In place of an alert's own advice, which speaks of clearing it.
+_PLAY_GOES_ON = "Play goes on. If the hands differ from the felt, mend them or void the coup."
 
 
 def step(rules: Rules, table: Table, happened: i.Input, sender: i.Sender, now: float) -> list[Moment[Table]]:
@@ -145,7 +147,7 @@ def _warn(turn: Turn, alert: Alert, stops: bool) -> None:
     if stops:
         turn.open(alert)
     else:
-        turn.emit(raised(alert) | {"stops": False})
+        turn.emit(raised(alert) | {"stops": False, "advice": _PLAY_GOES_ON})
 
 
 def _change_dealer(turn: Turn, name: str) -> None:
