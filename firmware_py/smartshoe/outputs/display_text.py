@@ -100,7 +100,7 @@ def _top(view: View, language: Language) -> str:
         "TRAIN": view.mode == "training",
         "!": bool(view.alerts),
         "LAST": view.last_coup,
-        "CUT": view.next_is_last,
+        "CUT": view.next_is_last or (view.cut_card_out and not (view.closed or view.last_coup)),
         "NAT": view.natural,
         "SIM": view.simulated,
     }
