@@ -74,7 +74,7 @@ def overrides(report: ShiftFigures) -> list[str]:
 def money_table(total: ShiftFigures) -> list[tuple[str, str]]:
     """The win and how it came about, then the commission."""
     names = {
-        f"Staked, on {total['bets']:,} bets": "staked",
+        f"Staked, on {total['bets']:,} bet{'s' * (total['bets'] != 1)}": "staked",
         "Collected": "collected",
         "Paid out": "paid_out",
         "Table's win": "win",

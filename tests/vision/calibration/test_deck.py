@@ -71,6 +71,8 @@ def test_one_answer_settles_a_whole_unknown_rank(pulled, deck):
     assert asked == [["QC", "QD", "QH", "QS"]]
     with pytest.raises(VisionError, match="Only 48 of the 52 cards were learned: no Q"):
         learn(specimens)
+    with pytest.raises(VisionError, match="no diamonds"):
+        learn([one for one, card in zip(pulled, ORDER, strict=False) if card[1:] != "D"])
 
 
 def test_a_misread_that_claims_another_cards_name_is_caught(pulled, deck):

@@ -33,6 +33,7 @@ from smartshoe_vision.tracking.track import CardCount
 
 MOST_CARDS = 500
 _PLAUSIBLE = 0.2  # the networks' belief in a glyph, for it to be a candidate at all
+_SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}  # D and H are also court letters
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +157,7 @@ def learn(
             named[card], answered = one, answered + 1
             settled += _settle(named, doubtful, language)
     lacking = [rank for rank in RANKS if not any(card[0] == rank for card in named)]
-    lacking += [suit for suit in SUITS if not any(card[1] == suit for card in named)]
+    lacking += [name for suit, name in _SUIT_NAMES.items() if not any(card[1] == suit for card in named)]
     if lacking:
         raise VisionError(
             f"Only {len(named)} of the 52 cards were learned: no {', '.join(lacking)}. Pull a whole deck."
