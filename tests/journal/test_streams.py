@@ -171,12 +171,13 @@ def test_a_live_table_announces_nothing_from_cards_that_its_journal_went_back_to
     assert log in folder_contents(path.parent).values()
 
 
-def test_with_no_camera_the_warning_says_that_play_goes_on(path):
+def test_with_no_camera_a_restart_says_that_play_goes_on_and_offers_nothing_to_clear(path, command):
     flip_in_log(path, crashed(path))
-    with Journal.open(path) as journal, open_table(RULES, journal) as session:
-        warning = next(event for event in journal.records.onwards(0) if event.get("kind") == "gone-back")
-        assert (warning["stops"], session.view.stopped) == (False, False)
-        assert warning["advice"].startswith("Play goes on")
+    (cards := path.with_name("cards.txt")).write_text("")
+    run = command("run", "--mode", "table", "--cards", cards, "--journal", path)
+    warnings = [line for line in run.out.splitlines() if line.startswith("ALERT")]
+    assert (run.status, ["Play goes on." in line for line in warnings]) == (0, [True, True])
+    assert "Clearing" not in run.out and "confirm" not in run.out
 
 
 def test_a_head_torn_by_a_power_cut_falls_back_to_the_one_before(path):

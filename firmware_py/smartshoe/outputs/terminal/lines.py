@@ -78,13 +78,13 @@ def step_line(view: View) -> str:
     return " | ".join(filter(None, (*parts, view.headline(), "; ".join(view.reasons), *tags(view))))
 
 
-def what_to_do(alert: Alert, language: Language) -> str:
+def what_to_do(alert: Alert, language: Language, instead: str = "") -> str:
     """An alert's subject and detail may name a port or a file, so they are left as they are."""
     if alert.kind == "unreadable":
         keys = "Type key:7D for a seven of diamonds, key:none if it was no card, or cut."
         return f"{in_terms(alert.detail, language)} {keys}"
-    typed = "To confirm, type show." if alert.kind in CONFIRMED_BY_SHOW else ""
-    advice = in_terms(alert.entry.advice, language)
+    typed = "To confirm, type show." if alert.kind in CONFIRMED_BY_SHOW and not instead else ""
+    advice = in_terms(instead or alert.entry.advice, language)
     detail = alert.detail and f"{alert.detail.removesuffix('.')}."
     return " ".join(filter(None, (alert.subject and f"{alert.subject}:", detail, advice, typed)))
 
@@ -96,7 +96,9 @@ def remarks(event: Event, language: Language) -> Iterator[str]:
             yield f"{event['table']}, {event['mode']} mode{', simulated' if event['simulated'] else ''}"
         case "alert":
             alert = Alert(event["kind"], event["subject"], event["detail"])
-            yield f"ALERT ({alert.kind}): {alert.entry.title}. {what_to_do(alert, language)}"
+            only_warns = alert.entry.stops and not event["stops"]
+            advice = what_to_do(alert, language, instead=event["advice"] if only_warns else "")
+            yield f"ALERT ({alert.kind}): {alert.entry.title}. {advice}"
         case "correction" if event["action"] == "undo":
             yield "Undone"
         case "correction" if event["action"] == "burn":
