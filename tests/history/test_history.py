@@ -6,7 +6,6 @@ import re
 import cv2
 import numpy as np
 import pytest
-from playwright.sync_api import sync_playwright
 
 from smartshoe.history.export import as_text
 from smartshoe.history.report import dispute_report
@@ -19,6 +18,7 @@ from smartshoe.table.house import HouseSettings, Rules
 from smartshoe.table.inputs import Drawn, Ruling, Sender
 from tests.history.shifts import BUILD
 from tests.journal.books import BANKER_WINS, PLAYER_WINS, SIX_CARDS, deal, edit, photo
+from tests.web.browser import browser  # noqa: F401
 
 # Coup 1 is corrected to a tie, 2 is voided after its result, 3 before it, and 4 stands; then shoe 2.
 EVENING = f"""dealer:=1+1 bet:1:banco:100 {BANKER_WINS} show fix:P2:2S {PLAYER_WINS} show void 7H 4D void
@@ -202,7 +202,7 @@ def test_the_report_warns_of_a_changed_picture(path):
         assert "Do not rely on this page. The picture of entry 3" in dispute_report(records, 1, 1)
 
 
-def test_the_busiest_report_prints_on_one_page_and_keeps_names_as_text(path, program):
+def test_the_busiest_report_prints_on_one_page_and_keeps_names_as_text(path, browser):  # noqa: F811
     jpeg = cv2.imencode(".jpg", np.full((480, 640), 200, np.uint8))[1].tobytes()
     bets = " ".join(f"bet:{seat}:banco:100" for seat in range(1, 8))
     words = f"dealer:<img>{'W' * 35} {bets} {SIX_CARDS} show" + " fix:B3:9S fix:B3:3S" * 15
@@ -215,12 +215,11 @@ def test_the_busiest_report_prints_on_one_page_and_keeps_names_as_text(path, pro
         for _ in range(3):
             session.submit(Ruling(1, 1, "PAID AS DEALT. " * 20), supervisor)
         pages.append(dispute_report(journal.records, 1, 1))
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
-        for rulings, html in zip((0, 2), pages, strict=True):
-            page.set_content(html)
-            assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [640] * 6
-            assert "Dealer: <img>" in page.inner_text("body")
-            assert page.locator(".ruling").count() == rulings
-            for paper in ("A4", "Letter"):
-                assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+    page = browser.new_page()
+    for rulings, html in zip((0, 2), pages, strict=True):
+        page.set_content(html)
+        assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [640] * 6
+        assert "Dealer: <img>" in page.inner_text("body")
+        assert page.locator(".ruling").count() == rulings
+        for paper in ("A4", "Letter"):
+            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1

@@ -4,13 +4,9 @@ import pytest
 
 from smartshoe.config.displays import DisplaySettings, parse_display
 from smartshoe.game.coup import Winner
-from smartshoe.inputs import typed
 from smartshoe.outputs.display_text import sign, two_lines, wordings
 from smartshoe.outputs.displays import render
-from smartshoe.runtime.session import open_table
 from smartshoe.table.alerts import CATALOGUE, Alert
-from smartshoe.table.house import HouseSettings, Rules
-from smartshoe.table.inputs import Sender
 from smartshoe.table.view import HandView, View
 from smartshoe.table.words import Step
 from smartshoe_hardware.displays import matrix
@@ -88,15 +84,3 @@ def test_a_stopped_table_shows_no_result_anywhere():
 )
 def test_chinese_goes_only_to_a_display_that_can_show_it(display, said):
     assert said in render(parse_display(display, DisplaySettings()), replace(RESULT, language="zh"))
-
-
-@pytest.mark.parametrize(
-    ("after_cut", "marks"),
-    [("one-more", ["CUT", "CUT", "LAST"]), ("finish", ["LAST", "LAST"])],
-)
-def test_the_cut_card_is_marked_as_soon_as_it_is_pressed(after_cut, marks):
-    with open_table(Rules(house=HouseSettings(after_cut=after_cut)), None) as session:
-        for words, mark in zip(("7H cut", "4D 9S 5H", "2S"), marks, strict=False):
-            for happened in typed.parse([words], "test"):
-                session.submit(happened, Sender("typed"))
-            assert {"CUT", "LAST"} & {*two_lines(session.view, [], "en")[0].split()} == {mark}

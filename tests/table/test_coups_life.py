@@ -31,6 +31,15 @@ def test_a_result_that_is_to_be_paid_is_never_marked_no_bets(language, note):
     assert two_lines(felt.view, [], language)[1] == note
 
 
+@pytest.mark.parametrize(
+    ("after_cut", "marks"), [("one-more", ["CUT", "CUT", "LAST"]), ("finish", ["LAST", "LAST"])]
+)
+def test_the_cut_card_is_marked_as_soon_as_it_is_pressed(after_cut, marks):
+    felt = Felt("assist", after_cut=after_cut)
+    for words, mark in zip(("7H cut", "4D 9S 5H", "2S"), marks, strict=False):
+        assert {"CUT", "LAST"} & {*pole(felt.do(words))[0].split()} == {mark}
+
+
 def test_a_void_meant_for_cards_drawn_after_the_shoes_end_spares_its_last_result():
     felt = Felt("table", after_cut="finish").do(f"cut {A} 2H 3H void")
     assert (felt.of("void"), felt.alerts) == ([], ["shoe-ended"])
